@@ -1,0 +1,17 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow])
+settings.load_profile("seeded")
+
+SHARED = Path(__file__).parents[2] / "shared"
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The cohorts, score vectors and FHIR examples, which their terms keep out of this repository."""
+    if not SHARED.is_dir():
+        pytest.skip("needs the cohorts, score vectors and FHIR examples in a folder named shared beside the checkout")
+    return SHARED

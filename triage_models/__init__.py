@@ -1,0 +1,1 @@
+"""Bedside calculators that refit five published emergency triage models on open cohorts."""

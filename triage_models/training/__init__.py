@@ -1,0 +1,1 @@
+"""Cohort readers, fitting, evaluation and model cards."""
