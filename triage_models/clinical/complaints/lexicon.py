@@ -1,0 +1,98 @@
+"""The vocabulary, indexed for reading."""
+
+from collections import defaultdict
+from functools import cache
+from typing import NamedTuple
+
+from triage_models.clinical.complaints.spelling import fold, split
+from triage_models.clinical.complaints.vocabulary import COMPLAINT_ENTRIES, COMPLAINTS, WORD_ENTRIES, Complaint
+
+Phrase = tuple[str, ...]
+
+
+class Meaning(NamedTuple):
+    """`kind` is "complaint", "site", "symptom", "filler" or the name of a cue."""
+
+    kind: str
+    names: tuple[str, ...] = ()
+
+
+class Lexicon:
+    """Phrases and what they mean, and the complaint that a site and a symptom make together."""
+
+    def __init__(self) -> None:
+        self.little = {word for entry in WORD_ENTRIES if entry.section == "little" for word in entry.terms}
+        self.same = {
+            fold(word): fold(entry.heading[0])
+            for entry in WORD_ENTRIES
+            if entry.section == "same"
+            for word in entry.terms
+        }
+        self.broader = {entry.heading[0]: entry.heading[1] for entry in WORD_ENTRIES if len(entry.heading) > 1}
+        self.spellings: dict[str, str] = {}
+        self.meanings: dict[Phrase, Meaning] = {(",",): Meaning("comma"), ("\n",): Meaning("stop")}
+        self.pairs: dict[tuple[str, str], Complaint] = {}
+        self._add_words()
+        self._add_complaints()
+        self.beginnings = {phrase[:length] for phrase in self.meanings for length in range(1, len(phrase) + 1)}
+        self.words = {word for phrase in self.meanings for word in phrase}
+        self.by_initial: dict[str, list[str]] = defaultdict(list)
+        for word in self.spellings:
+            self.by_initial[word[0]].append(word)
+
+    def standard(self, word: str) -> str:
+        """The form under which a word is indexed."""
+        folded = fold(word)
+        return self.same.get(folded, folded)
+
+    def compose(self, site: str, symptom: str) -> Complaint | None:
+        """The complaint listed for this site and symptom, or for the nearest broader ones. Either may be empty."""
+        for each_symptom in self.lineage(symptom):
+            for each_site in self.lineage(site):
+                if complaint := self.pairs.get((each_site, each_symptom)):
+                    return complaint
+        return None
+
+    def lineage(self, name: str) -> list[str]:
+        """A site or symptom, then ever broader ones."""
+        return [name, *self.lineage(self.broader[name])] if name in self.broader else [name]
+
+    def _phrase(self, term: str) -> Phrase:
+        words = term.split() if term.replace(" ", "").isalpha() and term.islower() else split(term)
+        for word in words:
+            if word not in self.spellings:
+                self.spellings[word] = self.standard(word)
+        return tuple(self.spellings[word] for word in words if word not in self.little)
+
+    def _add_words(self) -> None:
+        for section, (name, *_), terms in WORD_ENTRIES:
+            meaning = Meaning(name) if section == "cue" else Meaning(section, (name,))
+            for term in terms:
+                phrase = self._phrase(term)
+                if section not in ("little", "same"):
+                    self.meanings.setdefault(phrase, meaning)
+
+    def _add_complaints(self) -> None:
+        parts = {"", *(entry.heading[0] for entry in WORD_ENTRIES if entry.section in ("site", "symptom"))}
+        keys: dict[Phrase, dict[str, None]] = defaultdict(dict)
+        for _, (key, label, *_), terms in COMPLAINT_ENTRIES:
+            for term in (label, *terms):
+                site, plus, symptom = term.partition("+")
+                if plus and site in parts and symptom in parts:
+                    self.pairs[site, symptom] = COMPLAINTS[key]
+                elif not self._is_composed(phrase := self._phrase(term)) or term != label:
+                    keys[phrase][key] = None
+        for phrase, names in keys.items():
+            self.meanings.setdefault(phrase, Meaning("complaint", tuple(names)))
+
+    def _is_composed(self, phrase: Phrase) -> bool:
+        # "Back pain" must stay two words, or "neck and back pain" would lose the neck.
+        halves = ((phrase[:cut], phrase[cut:]) for cut in range(1, len(phrase)))
+        kinds = ({self.meanings[half].kind for half in pair if half in self.meanings} for pair in halves)
+        return {"site", "symptom"} in kinds
+
+
+@cache
+def lexicon() -> Lexicon:
+    """The one lexicon, built on first use."""
+    return Lexicon()

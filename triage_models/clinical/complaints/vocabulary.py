@@ -1,0 +1,49 @@
+"""The complaints and the words for them, from complaints.txt and words.txt."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from types import MappingProxyType
+from typing import NamedTuple
+
+
+@dataclass(frozen=True)
+class Complaint:
+    """A chief complaint. Stored models refer to its `key` and `group`; `suggests` is "trauma", "covid" or None."""
+
+    key: str
+    label: str
+    group: str
+    red_flag: bool = False
+    suggests: str | None = None
+
+
+class Entry(NamedTuple):
+    """A heading line of a vocabulary file, split at its bars, and the terms indented below it."""
+
+    section: str
+    heading: list[str]
+    terms: list[str]
+
+
+def _entries(name: str) -> Iterator[Entry]:
+    section, entry = "", Entry("", [], [])
+    for line in Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines():
+        if line.startswith(" "):
+            entry.terms.extend(line.strip().removesuffix(",").split(", "))
+        elif line.startswith("["):
+            section = line.strip("[]")
+        elif line and not line.startswith("#"):
+            entry = Entry(section, line.split(" | "), [])
+            yield entry
+
+
+COMPLAINT_ENTRIES = list(_entries("complaints.txt"))
+WORD_ENTRIES = list(_entries("words.txt"))
+TAGS = {key: {tag for tags in rest for tag in tags.split(", ")} for _, (key, _, *rest), _ in COMPLAINT_ENTRIES}
+COMPLAINTS: Mapping[str, Complaint] = MappingProxyType(
+    {
+        key: Complaint(key, label, group, "red flag" in TAGS[key], min(TAGS[key] & {"trauma", "covid"}, default=None))
+        for group, (key, label, *_), _ in COMPLAINT_ENTRIES
+    }
+)
