@@ -1,0 +1,100 @@
+"""What a code says about an injury: where it is, of what kind, and whether it is grave in itself.
+
+Each table maps a value to a pattern over the undotted code. The first pattern that matches the code's start wins.
+"""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from triage_models.clinical.icd10.titles import titles
+
+_REGIONS = {
+    "spine": r"S12(?!8)|S13[0-3]|S[12]4[0-2]|S2[23][01]|S320|S33[01]|S34[0-3]|T08|T09[34]",
+    "pelvis": r"S32[1-8]|S33[24]",
+    "head": r"S0|T1[56]",
+    "neck": r"S1",
+    "thorax": r"S2",
+    "abdomen": r"S3",
+    "upper_limb": r"S[456]|T1[01]",
+    "lower_limb": r"S[789]|T1[23]",
+    "multiple": r"T0[0-7]",
+    "burn": r"T[23]",
+    "unspecified": r"T",
+}
+
+# In chapter S the third character gives the nature; WHO's T09, T11, T13 and T14 give it in the fourth.
+_NATURES = {
+    "internal": r"S06|S[23][67]|S396|T06[05]",
+    "superficial": r"S\d0|S05[01]|T00|T(09|11|13|14)0",
+    "open_wound": r"S\d1|S05[2-6]|T01|T(09|11|13|14)1",
+    "fracture": r"S\d2|S[45789]9[0-3]|T0[28]|T1[02]|T142",
+    "sprain": r"S\d3|T03|T(09|11|13)2|T143",
+    "nerve": r"S\d4|T06[12]|T09[34]|T1[13]3|T144",
+    "vessel": r"S[1-9]5|S090|T063|T1[13]4|T145",
+    "muscle": r"S\d6|S091|S[23]90|T064|T(09|11|13)5|T146",
+    "crush": r"S\d7|S280|S38[01]|T04|T147",
+    "amputation": r"S\d8|T05|T(09|11|13)6",
+    "burn": r"T[23]",
+    "other": r"[ST]",
+}
+
+_RED_FLAGS = {
+    "Intracranial injury.": r"S06(?!0)|T060",
+    "Injury of the spinal cord or cauda equina.": r"S[123]4[01]|S343|T061|T093",
+    "Possible injury of the spinal cord.": r"S[123]4$",
+    "Injury of the heart.": r"S26",
+    "Injury of a great vessel.": r"S15(?![28])|S25(?![58])|S35(?!8)",
+    "Penetrating injury of the eye or orbit.": r"S05[456]",
+    "Penetrating injury of the neck.": r"S11[012]|S11[89][34]",
+    "Penetrating injury of the chest.": r"S21[34]|S219[34]",
+    "Penetrating injury of the abdomen.": r"S316|S310\d1",
+}
+
+_HEAD = re.compile(r"S0|T0[0-46]0")
+_TRUNK_OR_NECK = re.compile(r"S[123]|T0[0-4][01]|T0[24]7|T06[015]|T0[89]")
+
+REGIONS = tuple(_REGIONS)
+NATURES = tuple(_NATURES)
+
+
+@dataclass(frozen=True)
+class Injury:
+    code: str
+    """At most four characters and the dot: S06.5."""
+    category: str
+    region: str
+    nature: str
+    title: str
+    exact: bool
+    """False when the code is in neither list, and only its category is known."""
+    red_flag: str | None
+    head: bool
+    trunk_or_neck: bool
+
+
+def shorten(full_code: str) -> str:
+    """S065X0A as S06.5. ICD-10-CM pads a code that has no fourth character with X."""
+    category, fourth = full_code[:3], full_code[3:4]
+    return category if fourth in ("", "X") else f"{category}.{fourth}"
+
+
+@lru_cache(maxsize=16_384)
+def injury_of(full_code: str) -> Injury:
+    """The injury for an undotted, upper-case code of a known category."""
+    code, category = shorten(full_code), full_code[:3]
+    return Injury(
+        code=code,
+        category=category,
+        region=_matching(_REGIONS, full_code)[0],
+        nature=_matching(_NATURES, full_code)[0],
+        title=titles().get(code, titles()[category]),
+        exact=code in titles(),
+        red_flag=next(iter(_matching(_RED_FLAGS, full_code)), None),
+        head=bool(_HEAD.match(full_code)),
+        trunk_or_neck=bool(_TRUNK_OR_NECK.match(full_code)),
+    )
+
+
+def _matching(table: dict[str, str], full_code: str) -> list[str]:
+    return [value for value, pattern in table.items() if re.match(pattern, full_code)]
