@@ -13,7 +13,10 @@ _MAX_NAMED = 20
 
 _LIST_NUMBER = re.compile(r"^[ \t]*\d{1,2}[.)](?=[ \t]+\w)", re.MULTILINE)
 # T10, T11 and T12 are WHO codes for limb injuries, but in "fracture of T11-T12 vertebra" they are bones.
-_VERTEBRAE = r"T\d\d?(?:[-/][TL]\d\d?)?(?= (?:thoracic|vertebra|level|spin|burst|wedge|compression|fx|fracture(?! of)))"
+_VERTEBRAE = (
+    r"T(?:1[0-2]|[1-9])(?:[-/][TL]\d\d?)?"
+    r"(?= (?:thoracic|vertebra|level|spin|burst|wedge|compression|fx|fracture(?! of)))"
+)
 _TOKEN = re.compile(rf"({_VERTEBRAE})|([^\W_]+(?:\.[^\W_]+)*)", re.IGNORECASE)
 _CODE = re.compile(r"[A-Z][0-9]{2}\.?[0-9A-Z]{0,4}")
 _INJURY_SPELLING = re.compile(r"[ST][0-9]{2}(?:[0-9AX](?:[0-9AX][0-9A-HX]?)?[A-S]?)?")
@@ -29,9 +32,7 @@ _OUTSIDE = {
 }
 
 # What ICD-10-CM's seventh character adds to the title of a fracture.
-_HEALING_WORDS = frozenset(
-    ["fracture", "open", "type", "nos", "i", "ii", "iiia", "iiib", "iiic", "routine", "delayed", "healing", "nonunion", "malunion"]
-)
+_HEALING_WORDS = words_of("fracture open type NOS I II IIIA IIIB IIIC routine delayed healing nonunion malunion")
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ def read_codes(text: str) -> Injuries:
     if words:
         unknown += _not_in_titles(words, previous)
     if unknown:
-        raise _unknown_codes(list(dict.fromkeys(unknown)))
+        raise _unknown_codes(list(dict.fromkeys(unknown)), list(injuries.values()))
     return Injuries(tuple(injuries[code] for code in sorted(injuries)), tuple(sorted(outside)))
 
 
@@ -89,10 +90,11 @@ def _vocabulary(code: str, nature: str) -> frozenset[str]:
     return FILLER.union(words_of(" ".join(names)), subcode_words().get(code, ()), healing)
 
 
-def _unknown_codes(unknown: list[str]) -> InputError:
+def _unknown_codes(unknown: list[str], known: list[Injury]) -> InputError:
     more = f" and {len(unknown) - _MAX_NAMED} more" if len(unknown) > _MAX_NAMED else ""
     return InputError(
         f"ICD-10 codes: unknown {', '.join(token[:30] for token in unknown[:_MAX_NAMED])}{more}. "
         "Give injury codes that start with S or T, such as S06.5 or S06.5X0A; only its own title may stand beside one.",
         "icd10",
+        red_flags=tuple(dict.fromkeys(injury.red_flag for injury in known if injury.red_flag)),
     )

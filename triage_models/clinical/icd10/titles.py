@@ -10,7 +10,9 @@ CM_TITLES = "cm_titles.tsv"
 
 # Words of a title that say nothing about which injury it is.
 FILLER = frozenset(
-    ["a", "an", "and", "at", "by", "for", "in", "of", "on", "or", "s", "the", "to", "with", "without", "left", "right", "bilateral", "other", "specified", "unspecified", "part", "parts", "traumatic", "injury", "injuries", "initial", "subsequent", "encounter", "sequela", "closed"]
+    {"a", "an", "and", "at", "by", "for", "in", "of", "on", "or", "s", "the", "to", "with", "without"}
+    | {"left", "right", "bilateral", "other", "specified", "unspecified", "part", "parts"}
+    | {"traumatic", "injury", "injuries", "initial", "subsequent", "encounter", "sequela", "closed"}
 )
 
 

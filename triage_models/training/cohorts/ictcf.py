@@ -13,8 +13,7 @@ _FILE = "patient.txt"
 # name@code@value@range; a value may carry "<" or ">" before it and an HTML arrow after it.
 _RESULT = re.compile(r"@([^@$]+)@[<>]?([\d.]+)[^@$]*@")
 
-_NUMBERS = {
-    "age": "age",
+_ANALYTES = {
     "wbc": "WBC",
     "neutrophils": "NE",
     "lymphocytes": "LY",
@@ -33,7 +32,6 @@ _NUMBERS = {
     "albumin": "ALB",
     "total_protein": "TP",
     "prothrombin_time": "PT",
-    "death": "death",
 }
 
 # The history is a free list of diseases; only these two are named in one way throughout.
@@ -45,11 +43,9 @@ def read(folder: Path) -> pd.DataFrame:
     table = pd.DataFrame(
         _patient(age, sex, outcome, record)
         for _, age, sex, pcr, _, _, outcome, _, _, record in lines
-        if pcr == "Positive" and outcome in ("Cured", "Deceased") and _RESULT.search(record.partition("&cf&")[2])
+        if pcr == "Positive" and outcome in ("Cured", "Deceased")
     )
-    return renamed(table, _NUMBERS).assign(
-        **{name: table["history"].str.contains(name, case=False).astype(float) for name in _CONDITIONS},
-        sex=table["sex"],
+    blood = renamed(table, _ANALYTES).assign(
         hemoglobin=table["HGB"] / 10,
         # One hospital reports CRP and BUN (in mmol/L of urea), the other high-sensitivity CRP and urea.
         crp=table["CRP"].fillna(table["HSCRP"]),
@@ -58,6 +54,13 @@ def read(folder: Path) -> pd.DataFrame:
         fibrinogen=table["FIB"] * 100,
         creatinine=table["CREA"] / CREATININE_UMOL_L_PER_MG_DL,
     )
+    patients = blood.assign(
+        **{name: table["history"].str.contains(name, case=False).astype(float) for name in _CONDITIONS},
+        age=table["age"].astype(float),
+        sex=table["sex"],
+        death=table["death"].astype(float),
+    )
+    return patients[blood.notna().any(axis=1)].reset_index(drop=True)
 
 
 def _patient(age: str, sex: str, outcome: str, record: str) -> dict[str, object]:

@@ -5,9 +5,8 @@ from zipfile import ZipFile
 
 import pandas as pd
 
-from triage_models.clinical.icd10 import read_codes
 from triage_models.training.cohorts.cohort import Cohort
-from triage_models.training.cohorts.columns import renamed
+from triage_models.training.cohorts.columns import injury_codes, renamed
 from triage_models.training.cohorts.external_causes import INTENTS, MECHANISMS, classify
 from triage_models.training.cohorts.reasons_for_visit import complaint_of
 
@@ -38,17 +37,18 @@ def read(folder: Path) -> pd.DataFrame:
     # ICD-10-CM has no external-cause code for poisoning or asphyxia; those stand among the diagnoses.
     causes = [[code for code in row if code >= "T"] for row in table[_CAUSES + _DIAGNOSES].to_numpy().tolist()]
     reasons = table[_REASONS].astype(int).to_numpy().tolist()
-    codes = pd.Series([_injury_codes(diagnoses) for diagnoses in table[_DIAGNOSES].to_numpy().tolist()])
+    diagnoses = table[_DIAGNOSES].to_numpy().tolist()
+    codes = pd.Series(injury_codes(" ".join(code for code in row if code.startswith(("S", "T")))) for row in diagnoses)
     ed_death, icu = table["DIEDED"].eq(1), table["ADMIT"].eq(1)
     death = ed_death | table["HDSTAT"].eq(2)
     return _measurements(table).assign(
         sex=table["SEX"].map({1: "female", 2: "male"}),
         ambulance=table["ARREMS"].map({1: 1.0, 2: 0.0}),
-        mechanism=[classify(row, MECHANISMS) for row in causes],
-        intent=[classify(row, INTENTS) for row in causes],
+        mechanism=pd.Series(classify(row, MECHANISMS) for row in causes),
+        intent=pd.Series(classify(row, INTENTS) for row in causes),
         icd10=codes,
-        complaint=[_complaints(row) for row in reasons],
-        first_complaint=[_complaints(row[:1]) for row in reasons],
+        complaint=pd.Series(_complaints(row) for row in reasons),
+        first_complaint=pd.Series(_complaints(row[:1]) for row in reasons),
         death=death.astype(float),
         icu_or_death=(icu | death).astype(float),
         icu_or_ed_death=(icu | ed_death).astype(float),
@@ -75,11 +75,6 @@ def _measurements(table: pd.DataFrame) -> pd.DataFrame:
     too_fast = values["respiratory_rate"].gt(_HIGHEST_CREDIBLE_ADULT_BREATHING) & values["age"].ge(16)
     values.loc[too_fast & not_resuscitated, "respiratory_rate"] = None
     return values
-
-
-def _injury_codes(diagnoses: list[str]) -> str | None:
-    injuries = read_codes(" ".join(code for code in diagnoses if code.startswith(("S", "T"))))
-    return " ".join(injury.code for injury in injuries.codes) or None
 
 
 def _complaints(reasons: list[int]) -> str | None:

@@ -5,9 +5,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from triage_models.clinical.icd10 import read_codes
 from triage_models.training.cohorts.cohort import Cohort
-from triage_models.training.cohorts.columns import renamed, yes_no
+from triage_models.training.cohorts.columns import injury_codes, renamed, yes_no
 
 _FILE = "titco-I-full-restored.csv"
 
@@ -41,6 +40,7 @@ def read(folder: Path) -> pd.DataFrame:
         },
     )
     mechanism = table["moi"].str.replace(r" \(.*", "", regex=True).map(_MECHANISMS)
+    code_cells = table.filter(regex=_CODE_COLUMNS).fillna("").to_numpy().tolist()
     death = yes_no(table, "died")
     hours = (_moment(table, "dodd", "todd") - _arrival(table)).dt.total_seconds() / 3600
     return patients.assign(
@@ -49,16 +49,11 @@ def read(folder: Path) -> pd.DataFrame:
         ambulance=table["mot"].eq("Ambulance").astype(float).where(table["mot"].notna()),
         mechanism=mechanism.mask(table["ti"].eq("Penetrating") & mechanism.ne("burn"), "penetrating"),
         intent=table["moi"].map({"Assault": "assault"}),
-        icd10=[_codes(cells) for cells in table.filter(regex=_CODE_COLUMNS).fillna("").to_numpy().tolist()],
+        icd10=pd.Series(injury_codes(_NOT_A_CODE.sub("", " ".join(cells))) for cells in code_cells),
         death=death,
         death_24h=death.mask(death.eq(1), hours.le(24).astype(float).where(hours.notna())),
         site=table["hos"],
     )
-
-
-def _codes(cells: list[str]) -> str | None:
-    injuries = read_codes(_NOT_A_CODE.sub("", " ".join(cells)))
-    return " ".join(injury.code for injury in injuries.codes) or None
 
 
 def _arrival(table: pd.DataFrame) -> pd.Series:
