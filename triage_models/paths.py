@@ -8,3 +8,6 @@ _PACKAGE = Path(__file__).parent
 APP_ROOT = _PACKAGE / "app" if (_PACKAGE / "app").is_dir() else _PACKAGE.parent
 ASSETS = APP_ROOT / "assets"
 SHIPPED_MODELS = ASSETS / "models"
+
+# How `serve --models DIR` reaches the Streamlit process.
+MODELS_VARIABLE = "TRIAGE_MODELS_DIR"

@@ -1,0 +1,65 @@
+"""The Brescia early-warning model of COVID-19 death, after Garrafa et al."""
+
+from math import log
+
+import numpy as np
+
+from triage_models.calculators import shared
+from triage_models.calculators.declaration import Borrowed, Calculator, Paper, Restatement, Section, Setting
+from triage_models.clinical.arrays import Values
+from triage_models.clinical.catalogue.bedside import SEX
+from triage_models.clinical.catalogue.laboratory import DIFFERENTIAL
+
+COUNTS = ("wbc", *DIFFERENTIAL)
+RATIOS = (*(f"{cell}_pct" for cell in DIFFERENTIAL), "nlr")
+CHEMISTRY = ("crp", "ldh", "d_dimer", "ferritin", "fibrinogen")
+
+
+def _ferritin_by_sex(ferritin: Values, sex: Values) -> Values:
+    """The authors' standardization. With sex blank, the mean of the two."""
+    woman, man = (ferritin - 81.5) / 22.83, (ferritin - 215) / 61.67
+    return np.where(sex == SEX.codes["female"], woman, np.where(sex == SEX.codes["male"], man, (woman + man) / 2))
+
+
+# No open cohort links the X-ray score to death. An odds ratio of 1.10 a point, centred on 7.3, is a crude estimate from
+# the paper's Table 1. Published adjusted ones are 1.15 (doi:10.3390/diagnostics13122122) and 1.19
+# (doi:10.1007/s00330-020-07270-1), but neither is known to be adjusted for these blood tests.
+X_RAY = Borrowed("brescia_score", (0, 18), ((0 - 7.3) * log(1.10), (18 - 7.3) * log(1.10)), "the literature")
+
+BS_EWM = Calculator(
+    name="bs-ewm",
+    title="BS-EWM",
+    summary="Death from COVID-19, from age, blood tests and the chest X-ray",
+    paper=Paper(
+        authors="Garrafa et al.",
+        citation="eLife 2021;10:e70640",
+        population="2,782 adults admitted with COVID-19 in Brescia, Italy, in 2020",
+        outcome="Death in hospital (18%)",
+        learner="Random forest, with SMOTE",
+        figures="AUROC 0.83; 0.78 in the second wave",
+        top_inputs="Age, LDH, D-dimer, NLR, CRP",
+    ),
+    youngest=18,
+    inputs=("age", *COUNTS, *RATIOS, *CHEMISTRY, "brescia_score"),
+    sections=(
+        Section("Patient", ("age", "sex", "pregnant")),
+        Section("Blood tests", CHEMISTRY),
+        Section("White cells", COUNTS),
+        Section("Percentages and NLR", RATIOS),
+        Section("Chest X-ray", ("brescia_score",)),
+    ),
+    settings=(
+        Setting(
+            population="adults admitted with symptomatic COVID-19",
+            outcomes=(shared.DEATH_IN_HOSPITAL,),
+            headline="death",
+            key_inputs=("crp", "ldh", "d_dimer", "lymphocytes"),
+        ),
+    ),
+    scores=("isaric_4c", "curb65", "qsofa", "news2"),
+    caveat=f"It does not look at vitals or oxygen need. {shared.COVID_CAVEAT}",
+    not_for=shared.COVID_NOT_FOR,
+    cautions=(shared.PREGNANCY,),
+    restatements=(Restatement("ferritin", _ferritin_by_sex),),
+    from_literature=(X_RAY,),
+)

@@ -1,0 +1,61 @@
+"""Death of ED patients with COVID-19, after Garrido et al.
+
+The paper's 89 variables include treatments and length of stay. Only what is known at the door is declared here.
+"""
+
+from triage_models.calculators import shared
+from triage_models.calculators.declaration import Calculator, Paper, Section, Setting
+
+FIRST = ("age", "spo2", "fio2", "respiratory_rate", "confusion", "crp", "ldh", "d_dimer", "procalcitonin", "urea")
+BEDSIDE = ("sex", "on_oxygen", "sbp", "dbp", "pulse", "temperature", "xray_infiltrates")
+BLOOD = (
+    *("creatinine", "wbc", "lymphocytes", "platelets", "hemoglobin", "ferritin", "prothrombin_time", "alt", "troponin"),
+    *("albumin", "total_protein", "ph", "pco2", "po2"),
+)
+CONDITIONS = (
+    *("care_home", "dementia", "heart_failure", "coronary_disease", "hypertension", "diabetes", "chronic_lung_disease"),
+    *("asthma", "chronic_kidney_disease", "liver_disease", "cancer", "neurological_disease", "vascular_disease"),
+    *("thromboembolic_disease", "connective_tissue_disease", "hiv", "immunosuppressed", "obesity", "dyslipidemia"),
+    "smoker",
+)
+SYMPTOMS = (
+    *("symptom_days", "dyspnea", "cough", "fever", "chest_pain", "myalgia", "headache", "sore_throat", "anosmia"),
+    *("ageusia", "diarrhea", "asthenia"),
+)
+
+COVID_MORTALITY = Calculator(
+    name="covid-mortality",
+    title="COVID ED mortality",
+    summary="Death from COVID-19, from what is known in the emergency department",
+    paper=Paper(
+        authors="Garrido et al.",
+        citation="Biomimetics 2024;9:440",
+        population="Adults with COVID-19 in one Spanish emergency department, 2020",
+        outcome="Death in hospital",
+        learner="XGBoost",
+        figures="AUROC 0.92, with inputs that are known only after admission",
+        top_inputs="Procalcitonin, age, SpO2, LDH, CRP, infiltrates, D-dimer",
+    ),
+    youngest=18,
+    inputs=(*FIRST, *BEDSIDE, *BLOOD, *CONDITIONS, *SYMPTOMS),
+    sections=(
+        Section("What matters most", FIRST),
+        Section("Other vitals and X-ray", (*BEDSIDE, "avpu"), folded=True),
+        Section("Other blood tests", BLOOD, folded=True),
+        Section("Conditions", CONDITIONS, folded=True),
+        Section("Symptoms", SYMPTOMS, folded=True),
+        Section("Context", ("hypercapnic", "pregnant"), folded=True),
+    ),
+    settings=(
+        Setting(
+            population="adults admitted from an emergency department with COVID-19",
+            outcomes=(shared.DEATH_IN_HOSPITAL,),
+            headline="death",
+            key_inputs=("spo2", "fio2", "respiratory_rate", "crp"),
+        ),
+    ),
+    scores=("isaric_4c", "curb65", "qsofa", "news2"),
+    caveat=shared.COVID_CAVEAT,
+    not_for=shared.COVID_NOT_FOR,
+    cautions=(shared.PREGNANCY,),
+)

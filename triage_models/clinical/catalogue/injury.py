@@ -1,0 +1,63 @@
+"""How the patient was hurt. The categories are those of Lee et al."""
+
+from triage_models.clinical.icd10 import read_codes
+from triage_models.clinical.variables import Choice, Option, Text, Variable, YesNo
+
+SETTING = Choice(
+    "setting",
+    "Setting",
+    (Option("ed", "any ED injury", ("emergency",)), Option("major", "admitted major trauma", ("major trauma",))),
+)
+MECHANISM = Choice(
+    "mechanism",
+    "Mechanism",
+    (
+        Option("car", "car", ("car accident", "car crash", "mvc", "mva")),
+        Option("bicycle", "bicycle", ("bike", "bike accident", "cyclist")),
+        Option("motorcycle", "motorcycle", ("motorcycle accident", "motorbike")),
+        Option("other_traffic", "pedestrian or other traffic", ("other traffic accident", "pedestrian")),
+        Option(
+            "unspecified_traffic", "traffic, unspecified", ("unspecified traffic accident", "traffic", "rta", "rtc")
+        ),
+        Option("fall", "fall", ("fell",)),
+        Option("slip", "slip or trip", ("slipped", "trip")),
+        Option("struck", "struck", ("struck by object", "blow")),
+        Option(
+            "penetrating",
+            "shot, stabbed or cut",
+            ("firearm/cut/pierce", "firearm", "gunshot", "gsw", "stab", "stabbing", "cut", "pierce"),
+        ),
+        Option("machine", "machine", ("machinery",)),
+        Option("burn", "fire or heat", ("fire/flames/heat", "fire", "flames", "heat", "scald")),
+        Option("drowning", "drowning"),
+        Option("poisoning", "poisoning"),
+        Option("choking_hanging", "choking or hanging", ("choking/hanging", "choking", "hanging")),
+        Option("other", "other", ("others",)),
+    ),
+    aliases=("moi", "mechanism of injury", "injury mechanism"),
+)
+
+VARIABLES: tuple[Variable, ...] = (
+    SETTING,
+    MECHANISM,
+    Choice(
+        "intent",
+        "Intent",
+        (
+            Option("accidental", "accidental", ("accident", "unintentional", "accidental/unintentional")),
+            Option("self_harm", "self-harm", ("suicide", "self-harm/suicide")),
+            Option("assault", "assault", ("violence", "violence/assault")),
+            Option("other", "other", ("other specified",)),
+        ),
+        aliases=("intentionality",),
+    ),
+    YesNo("emergent", "Emergent symptom", worse="higher"),
+    Text(
+        "icd10",
+        "Injuries",
+        read_codes,
+        worse="higher",
+        aliases=("icd", "icd codes", "icd10 code", "icd10 codes", "icd10cm", "injury codes"),
+        hint="ICD-10: search by words, or paste codes",
+    ),
+)

@@ -1,0 +1,41 @@
+"""Values that follow from others. Each fills blanks only, in this order."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from triage_models.clinical.arrays import Values, yes_no
+from triage_models.clinical.catalogue.laboratory import DIFFERENTIAL
+from triage_models.clinical.formula import Formula
+from triage_models.clinical.units import UREA_PER_BUN
+
+AIR = 21
+
+
+def _ratio(neutrophils: Values, lymphocytes: Values) -> Values:
+    # No lymphocytes at all is the worst ratio, not a blank.
+    return np.minimum(neutrophils / np.maximum(lymphocytes, 1e-6), 1000)
+
+
+# The white count is never derived: it would let a lower lymphocyte count lower the risk.
+DERIVATIONS: tuple[Formula[Values], ...] = (
+    *(Formula(cell, lambda pct, wbc: pct * wbc / 100, reads=(f"{cell}_pct", "wbc")) for cell in DIFFERENTIAL),
+    *(Formula(f"{cell}_pct", lambda count, wbc: 100 * count / wbc, reads=(cell, "wbc")) for cell in DIFFERENTIAL),
+    Formula("nlr", _ratio),
+    Formula("nlr", _ratio, reads=("neutrophils_pct", "lymphocytes_pct")),
+    Formula("urea", lambda bun: bun * UREA_PER_BUN),
+    Formula("on_oxygen", lambda fio2: yes_no(fio2 > AIR, given=fio2)),
+    Formula("fio2", lambda on_oxygen: np.where(on_oxygen == 0, AIR, np.nan)),
+    Formula("obesity", lambda bmi: yes_no(bmi >= 30, given=bmi)),
+    Formula("confusion", lambda avpu: yes_no(avpu > 0, given=avpu)),
+    Formula("confusion", lambda gcs: yes_no(gcs < 15, given=gcs)),
+)
+
+
+def with_sources(names: Iterable[str]) -> set[str]:
+    """These inputs, and all from which one of them can be derived."""
+    found = set(names)
+    for derivation in reversed(DERIVATIONS):
+        if derivation.name in found:
+            found.update(derivation.inputs)
+    return found

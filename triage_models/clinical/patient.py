@@ -1,0 +1,99 @@
+"""One patient, read from whatever was typed or passed."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from triage_models.clinical.catalogue import VARIABLES, plain_name, variable_named
+from triage_models.clinical.contradictions import CONTRADICTIONS
+from triage_models.clinical.derived import with_sources
+from triage_models.clinical.formula import Rule
+from triage_models.clinical.patients import Patients, column_of
+from triage_models.clinical.red_flags import red_flags
+from triage_models.clinical.variables import Choice, Number, Value, is_blank
+from triage_models.errors import InputError
+
+BOTH_PRESSURES = frozenset({"bp", "bloodpressure", "nibp"})
+_PRESSURES = re.compile(r"([^/]*\d)\s*/\s*(\d[^/]*)")
+_FIRST = np.zeros(1, dtype=np.intp)
+
+
+def split_pressures(value: object) -> tuple[str, str] | None:
+    """SBP and DBP from `120/80`."""
+    both = _PRESSURES.fullmatch(value.strip()) if isinstance(value, str) else None
+    return (both[1], both[2]) if both else None
+
+
+@dataclass(frozen=True)
+class Patient:
+    values: Mapping[str, Value]
+    """What was entered and could be read, in standard units."""
+    errors: tuple[InputError, ...]
+    columns: Patients
+    red_flags: tuple[str, ...]
+
+    def raise_errors(self) -> None:
+        if self.errors:
+            fields = (name for error in self.errors for name in error.fields)
+            raise InputError(" ".join(map(str, self.errors)), *fields, red_flags=self.red_flags)
+
+    def has(self, name: str) -> bool:
+        return name in self.columns.columns and bool(self.columns.known(name)[0])
+
+    def value(self, name: str) -> Value | None:
+        """The value as entered or derived."""
+        if name in self.values or not self.has(name):
+            return self.values.get(name)
+        variable, number = VARIABLES[name], float(self.columns[name][0])
+        return variable.options[int(number)].value if isinstance(variable, Choice) else number
+
+    def describe(self, name: str) -> str:
+        """ "SBP 84 mmHg", "Diabetes: yes"."""
+        variable, value = VARIABLES[name], self.value(name)
+        if value is None:
+            return f"{variable.label} not entered"
+        if isinstance(variable, Number):
+            return f"{variable.label.removesuffix(' %')} {variable.show(value)}"
+        return f"{variable.label}: {variable.show(value)}"
+
+    def contradiction(self, rule: Rule) -> InputError:
+        shown = ", ".join(self.describe(name) for name in rule.inputs)
+        entered = with_sources(rule.inputs) & self.values.keys()
+        fields = [name for name in rule.inputs if name in entered] or sorted(entered)
+        return InputError(f"{rule.name} ({shown}). Check each.", *fields)
+
+
+def read_patient(inputs: Mapping[str, object], units: Mapping[str, str] | None = None) -> Patient:
+    """Read every input that can be read, and keep an error for each that cannot, so that red flags never wait.
+
+    `units` gives the unit of a bare number, by input name, where that is not the standard one.
+    """
+    values: dict[str, Value] = {}
+    errors: list[InputError] = []
+    for name, typed in _one_value_each(inputs):
+        try:
+            variable = variable_named(name)
+            if is_blank(typed):
+                continue
+            unit = units.get(variable.name) if units else None
+            value = variable.parse(typed, unit) if isinstance(variable, Number) else variable.parse(typed)
+            if values.setdefault(variable.name, value) != value:
+                raise InputError(variable.refusal(typed, "is a second, different value. Give one."), variable.name)
+        except InputError as error:
+            errors.append(error)
+
+    columns = Patients(1, {name: column_of(name, [value], _FIRST) for name, value in values.items()})
+    patient = Patient(values, tuple(errors), columns, tuple(red_flags(columns)))
+    if broken := columns.meeting(CONTRADICTIONS):
+        return replace(patient, errors=(*errors, *map(patient.contradiction, broken)))
+    return patient
+
+
+def _one_value_each(inputs: Mapping[str, object]) -> Iterator[tuple[str, object]]:
+    for name, typed in inputs.items():
+        if name == "sbp" or (name not in VARIABLES and plain_name(name) in BOTH_PRESSURES):
+            yield from zip(("sbp", "dbp"), split_pressures(typed) or (typed,), strict=False)
+        else:
+            yield name, typed

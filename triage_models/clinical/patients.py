@@ -1,0 +1,81 @@
+"""Any number of patients, as one column for each input."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from triage_models.clinical.arrays import Mask, Values, first_known, known
+from triage_models.clinical.catalogue import VARIABLES
+from triage_models.clinical.derived import DERIVATIONS
+from triage_models.clinical.formula import Rule
+from triage_models.clinical.listed import Listed
+from triage_models.clinical.variables import Choice, Text, Value
+
+Column = Values | Listed
+
+
+def column_of(name: str, distinct: Sequence[Value | None], index: NDArray[np.intp]) -> Column:
+    """A column from parsed values and each patient's place among them. None, and a place of -1, are blanks."""
+    variable = VARIABLES[name]
+    if isinstance(variable, Text):
+        filled = np.array([*(value is not None for value in distinct), False])
+        places = np.where(filled, filled.cumsum() - 1, -1)
+        return Listed([value for value in distinct if value is not None], places[index])  # type: ignore[misc]
+    codes: Mapping[Any, float] = variable.codes if isinstance(variable, Choice) else {}
+    return np.array([*(codes.get(value, value) for value in distinct), None], dtype=np.float64)[index]
+
+
+class Patients:
+    """`patients["sbp"]` is the column as entered or derived, and all blanks for an input that nobody has."""
+
+    def __init__(self, size: int, entered: Mapping[str, Column]) -> None:
+        self.size = size
+        self.entered = entered
+        self.columns = dict(entered)
+        for derivation in DERIVATIONS:
+            if all(name in self.columns for name in derivation.inputs):
+                self.columns[derivation.name] = first_known(self[derivation.name], derivation(self))
+
+    @cached_property
+    def _blank(self) -> Values:
+        return np.full(self.size, np.nan)
+
+    def __getitem__(self, name: str) -> Any:
+        if name in self.columns:
+            return self.columns[name]
+        return Listed((), np.full(self.size, -1)) if isinstance(VARIABLES[name], Text) else self._blank
+
+    def known(self, name: str) -> Mask:
+        column = self[name]
+        return column.known if isinstance(column, Listed) else known(column)
+
+    def meeting(self, rules: Iterable[Rule]) -> dict[Rule, Mask]:
+        """The rules that hold for anyone, each with whom it holds for. Rules about absent inputs alone are not run."""
+        results = ((rule, rule(self)) for rule in rules if not self.columns.keys().isdisjoint(rule.inputs))
+        return {rule: mask for rule, mask in results if np.count_nonzero(mask)}
+
+    def anyone_of(self, masks: Iterable[Mask]) -> Mask:
+        union = np.zeros(self.size, dtype=bool)
+        for mask in masks:
+            union |= mask
+        return union
+
+    def take(self, rows: Mask | NDArray[np.intp]) -> "Patients":
+        taken = {
+            name: column.reindexed(column.index[rows]) if isinstance(column, Listed) else column[rows]
+            for name, column in self.entered.items()
+        }
+        return Patients(len(self._blank[rows]), taken)
+
+    def blanking(self, rows_by_input: Mapping[str, Mask | bool]) -> "Patients":
+        """The same patients with these entries left blank, and whatever was derived from them."""
+        entered = dict(self.entered)
+        for name, rows in rows_by_input.items():
+            if isinstance(column := entered.get(name), Listed):
+                entered[name] = column.reindexed(np.where(rows, -1, column.index))
+            elif column is not None:
+                entered[name] = np.where(rows, np.nan, column)
+        return Patients(self.size, entered)

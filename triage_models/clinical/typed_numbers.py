@@ -1,0 +1,42 @@
+"""Numbers as people type them: `38,5`, `<0.05`, `1,500`, `101.3 F`."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+_TYPED = re.compile(
+    r"(?P<bound>[<>≤≥]?)=?\s*(?P<sign>[-+−]?)"
+    r"(?P<digits>\d{1,3}(?:[ '’]\d{3})+(?![\d^*])(?:[.,]\d+)?|[.,]?\d[\d.,]*)(?P<power>[eE][-+]?\d{1,3})?\s*(?P<unit>.*)",
+    re.ASCII | re.DOTALL,
+)
+_DECIMAL = re.compile(r"\d*[.,]?\d*")
+_GROUPED = re.compile(r"[1-9]\d{0,2}(?P<separator>[.,])\d{3}(?:(?P=separator)\d{3})*(?:(?!(?P=separator))[.,]\d+)?")
+
+
+@dataclass(frozen=True)
+class TypedNumber:
+    readings: tuple[float, ...]
+    """Every number that the digits could mean: `1,500` is 1.5 or 1500."""
+    unit: str
+    bound: str
+    """`<` or `>` where a laboratory reported only a limit. The limit is then taken as the value."""
+
+
+def read_number(text: str, decimal: str | None = None) -> TypedNumber | None:
+    """Read one number, or None if the text is not one. `decimal` is the decimal sign, where a file has settled it."""
+    # Not NFKC: that would turn the exponent of "5 ×10⁹/L" or "10²" into a digit.
+    spaced = "".join(" " if unicodedata.category(sign) == "Zs" else sign for sign in text)
+    typed = _TYPED.fullmatch(spaced.strip())
+    if not typed:
+        return None
+    digits = re.sub(r"[ '’]", "", typed["digits"])
+    spellings = [digits] if _DECIMAL.fullmatch(digits) else []
+    if grouped := _GROUPED.fullmatch(digits):
+        whole = digits.replace(grouped["separator"], "")
+        if not spellings or decimal is None:
+            spellings.append(whole)
+        elif decimal != grouped["separator"]:
+            spellings = [whole]
+    sign = -1 if typed["sign"] in ("-", "−") else 1
+    readings = tuple(sign * float(spelling.replace(",", ".") + (typed["power"] or "")) for spelling in spellings)
+    return TypedNumber(readings, typed["unit"], typed["bound"]) if readings else None

@@ -1,0 +1,74 @@
+"""Units, and the ways that people and laboratory systems spell them."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from typing import TypeVar
+
+from triage_models.clinical.arrays import Values
+
+Amount = TypeVar("Amount", float, Values)
+
+
+def plain_spelling(unit: str) -> str:
+    """One spelling for `×10⁹/L`, `10^9/l` and `10*9/L`, or for `µg`, `ug` and `mcg`."""
+    text = unicodedata.normalize("NFKC", unit.replace("º", "")).lower().replace("μ", "u").replace("mcg", "ug")
+    return re.sub(r"^[x×*]\s*(?=10)|(?<=10)e|[\s^*°.()\[\]{}]", "", text.strip())
+
+
+@dataclass(frozen=True)
+class Unit:
+    """`factor` and `zero` convert to the variable's first unit. Units that are not `offered` get no tap on the form."""
+
+    symbol: str
+    factor: float = 1.0
+    spellings: tuple[str, ...] = ()
+    zero: float = 0.0
+    offered: bool = True
+
+    def to_standard(self, amount: Amount) -> Amount:
+        # Rounded, so that 0.8 mg/L is exactly the 800 ng/mL that someone else types.
+        return (((amount - self.zero) * self.factor * 1e9 + 0.5) // 1) / 1e9
+
+    def from_standard(self, amount: Amount) -> Amount:
+        return amount / self.factor + self.zero
+
+
+YEARS = (
+    Unit("years", spellings=("year", "y", "yr", "yrs", "yo", "y/o", "a")),
+    Unit("months", 1 / 12, ("month", "mo"), offered=False),
+)
+DEGREES = (
+    Unit("°C", spellings=("Cel", "Celsius", "deg C", "degrees C")),
+    Unit("°F", 5 / 9, ("[degF]", "Fahrenheit", "degrees F"), zero=32),
+)
+PER_MINUTE = (
+    Unit("/min", spellings=("bpm", "per min", "per minute", "beats/min", "breaths/min", "1/min", "min-1", "rpm")),
+)
+MMHG = (Unit("mmHg"),)
+GAS_PRESSURE = (Unit("mmHg"), Unit("kPa", 7.50062))
+PERCENT = (Unit("%", spellings=("percent", "pct")), Unit("fraction", 100, offered=False))
+POINTS = (Unit("", spellings=("{score}", "points", "total")),)
+GCS_POINTS = (Unit("", spellings=("{score}", "points", "/15")),)
+RATIO = (Unit("", spellings=("ratio",)),)
+CELLS = (
+    Unit("10⁹/L", spellings=("G/L", "/nL")),
+    Unit("10³/µL", spellings=("K/uL", "10^3/mm3", "K/mm3", "thou/uL"), offered=False),
+    Unit("/µL", 0.001, ("/mm3", "cells/uL", "cells/mm3", "/cumm", "per uL")),
+)
+ENZYME = (Unit("U/L", spellings=("IU/L",)), Unit("µkat/L", 60))
+NANOGRAMS = (Unit("ng/mL"), Unit("µg/L", offered=False))
+PROTEIN = (Unit("g/L"), Unit("g/dL", 10))
+# A D-dimer unit (DDU) is about half a fibrinogen-equivalent unit (FEU).
+D_DIMER = (
+    Unit("ng/mL FEU", spellings=("ng/mL", "ug/L", "ug/L FEU", "ng FEU/mL")),
+    Unit("mg/L FEU", 1000, ("mg/L", "ug/mL", "ug/mL FEU", "ug FEU/mL", "mg FEU/L")),
+    Unit("ng/mL DDU", 2, ("ug/L DDU",)),
+    Unit("mg/L DDU", 2000, ("ug/mL DDU",), offered=False),
+)
+UREA_PER_BUN = 0.357
+UREA = (
+    Unit("mmol/L"),
+    Unit("mg/dL BUN", UREA_PER_BUN, ("BUN mg/dL",)),
+    Unit("mg/dL urea", 1 / 6.006, ("mg/dL",)),
+)

@@ -1,0 +1,203 @@
+"""The kinds of variable. Each reads its own values, so the form, tables, HTTP and FHIR cannot disagree."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import cached_property
+from numbers import Real
+from typing import Literal
+
+import numpy as np
+
+from triage_models.clinical.arrays import Mask, Values
+from triage_models.clinical.complaints import Reading
+from triage_models.clinical.icd10 import Injuries
+from triage_models.clinical.typed_numbers import read_number
+from triage_models.clinical.units import Unit, plain_spelling
+from triage_models.errors import InputError, UnitError
+
+Value = float | bool | str | Injuries | Reading
+
+BLANK_WORDS = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "-", "--", "–", "—", "unknown", "not recorded"})
+LONGEST_VALUE = 60
+
+
+def is_blank(value: object) -> bool:
+    if isinstance(value, str):
+        return value.strip().lower() in BLANK_WORDS
+    return value is None or (isinstance(value, float | np.floating) and math.isnan(value))
+
+
+def quoted(value: object) -> str:
+    text = str(value).strip()
+    return f"“{text if len(text) <= LONGEST_VALUE else text[:LONGEST_VALUE] + '…'}”"
+
+
+@dataclass(frozen=True, eq=False)
+class Variable:
+    name: str
+    label: str
+    aliases: tuple[str, ...] = field(default=(), kw_only=True)
+    loinc: tuple[str, ...] = field(default=(), kw_only=True)
+    hint: str = field(default="", kw_only=True)
+    worse: Literal["higher", "lower", "unusual"] | None = field(default=None, kw_only=True)
+    """The direction in which no model may lower a risk. `unusual` is further from the usual range, on either side."""
+
+    def parse(self, value: object) -> Value:
+        """Read a value that is not blank, or raise an InputError."""
+        raise NotImplementedError
+
+    def show(self, value: Value) -> str:
+        """The value as a clinician would write it, with its unit."""
+        raise NotImplementedError
+
+    def refusal(self, value: object, reason: str) -> str:
+        # Python and HTTP callers know an input by its name, and the form by its label.
+        subject = self.label if self.label.lower() == self.name else f"{self.label} ({self.name})"
+        return f"{subject}: {quoted(value)} {reason}"
+
+
+@dataclass(frozen=True, eq=False)
+class Number(Variable):
+    units: tuple[Unit, ...]
+    """The first is the standard one, which a bare number is in."""
+    possible: tuple[float, float]
+    """What a human body can show, not what is normal."""
+    usual: tuple[float, float]
+    decimals: int = 0
+    """The precision that models see, so that one quantity in two units gives one risk."""
+    whole: bool = False
+    zero_is_unrecordable: bool = False
+    si: str = ""
+    conventional: str = ""
+    """The symbols that the form's unit switch picks, where they are not the standard unit's."""
+
+    @cached_property
+    def _spellings(self) -> dict[str, Unit]:
+        return {plain_spelling(text): unit for unit in self.units for text in (unit.symbol, *unit.spellings)}
+
+    def unit(self, spelling: str) -> Unit:
+        if unit := self._spellings.get(plain_spelling(spelling)):
+            return unit
+        symbols = " or ".join(unit.symbol for unit in self.units) or "a number alone"
+        raise InputError(self.refusal(spelling, f"is not one of its units. Use {symbols}."), self.name)
+
+    def is_possible(self, amount: Values | float) -> Mask:
+        low, high = self.possible
+        fits = ((amount >= low) & (amount <= high)) | ((amount == 0) & self.zero_is_unrecordable)
+        return np.asarray(fits & (amount % 1 == 0) if self.whole else fits)
+
+    def allowed(self, unit: Unit) -> str:
+        low, high = (f"{float(f'{unit.from_standard(limit):.4g}'):.10g}" for limit in self.possible)
+        kind = "a whole number" if self.whole else "a number"
+        zero = ", or 0 if unrecordable" if self.zero_is_unrecordable else ""
+        return f"{kind} from {low} to {high} {unit.symbol}".rstrip() + zero
+
+    def parse(self, value: object, unit: str | None = None, decimal: str | None = None) -> float:
+        """The amount in the standard unit. A unit in the text wins over `unit`, which is the field's or column's."""
+        given = self.unit(unit) if unit else self.units[0]
+        if isinstance(value, Real | Decimal) and not isinstance(value, bool) and abs(value) < 1e12:  # type: ignore[arg-type,operator]
+            readings: tuple[float, ...] = (float(value),)
+        elif isinstance(value, str) and len(value) <= LONGEST_VALUE and (typed := read_number(value, decimal)):
+            readings = typed.readings
+            if typed.unit and plain_spelling(typed.unit) not in self._spellings:
+                others = "".join(f", or give it in {other.symbol}" for other in self.units if other is not given)
+                reason = f"is not a number in a known unit. Enter {self.allowed(given)}{others}."
+                raise InputError(self.refusal(value, reason), self.name)
+            given = self.unit(typed.unit) if typed.unit else given
+        else:
+            raise InputError(self.refusal(value, f"is not a usable number. Enter {self.allowed(given)}."), self.name)
+
+        fitting = [reading for reading in readings if self.is_possible(given.to_standard(reading))]
+        if len(fitting) > 1:
+            either = " or ".join(f"{reading:g}" for reading in fitting)
+            raise InputError(self.refusal(value, f"could be {either}. Type the one that you mean."), self.name)
+        if not fitting:
+            raise self._impossible(value, readings, given)
+        return given.to_standard(fitting[0])
+
+    def _impossible(self, value: object, readings: tuple[float, ...], given: Unit) -> InputError:
+        message = self.refusal(value, f"is not possible. Enter {self.allowed(given)}.")
+        for other in self.units:
+            if other.offered and any(self.is_possible(other.to_standard(reading)) for reading in readings):
+                error = UnitError(f"{message} Is it in {other.symbol}?", self.name)
+                error.likely_unit = other.symbol
+                return error
+        return InputError(message, self.name)
+
+    def show(self, value: Value) -> str:
+        assert isinstance(value, float)
+        symbol = self.units[0].symbol
+        amount = f"{round(value, max(self.decimals, 1)):.10g}"
+        return f"{amount}{symbol}" if symbol in ("", "%", "/min") else f"{amount} {symbol}"
+
+
+@dataclass(frozen=True)
+class Option:
+    value: str | bool
+    label: str
+    spellings: tuple[str, ...] = ()
+
+
+def _plain_word(value: object) -> str:
+    # A spreadsheet or a data frame hands over level 3 as 3.0.
+    return " ".join(str(value).lower().replace("_", " ").removesuffix(".0").removesuffix(",0").split())
+
+
+@dataclass(frozen=True, eq=False)
+class Choice(Variable):
+    """With a `worse` direction the options are a scale, in the order given."""
+
+    options: tuple[Option, ...]
+
+    @cached_property
+    def _spellings(self) -> dict[str, str | bool]:
+        return {
+            _plain_word(text): option.value
+            for option in self.options
+            for text in (option.value, option.label, *option.spellings)
+        }
+
+    @cached_property
+    def codes(self) -> Mapping[str | bool, float]:
+        """Each option's number in a column: its place among the options, from 0. Stored models rely on the order."""
+        return {option.value: float(place) for place, option in enumerate(self.options)}
+
+    def parse(self, value: object) -> str | bool:
+        chosen = self._spellings.get(_plain_word(value))
+        if chosen is None:
+            values = (option.value if isinstance(option.value, str) else option.label for option in self.options)
+            raise InputError(self.refusal(value, f"is not one of {', '.join(values)}."), self.name)
+        return chosen
+
+    def show(self, value: Value) -> str:
+        return next(option.label for option in self.options if option.value == value)
+
+
+@dataclass(frozen=True, eq=False)
+class YesNo(Choice):
+    options: tuple[Option, ...] = (
+        Option(False, "no", ("n", "0", "absent", "negative")),
+        Option(True, "yes", ("y", "1", "present", "positive")),
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Text(Variable):
+    """Free text that names several things: injuries, or complaints."""
+
+    read: Callable[[str], Injuries | Reading]
+
+    def parse(self, value: object) -> Injuries | Reading:
+        if isinstance(value, list | tuple) and all(isinstance(part, str) for part in value):
+            value = "; ".join(value)
+        if not isinstance(value, str):
+            raise InputError(self.refusal(value, "is not text."), self.name)
+        return self.read(value)
+
+    def show(self, value: Value) -> str:
+        if isinstance(value, Injuries):
+            return ", ".join(injury.code for injury in value.codes)
+        assert isinstance(value, Reading)
+        return ", ".join(complaint.label for complaint in value.complaints)

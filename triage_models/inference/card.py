@@ -1,0 +1,102 @@
+"""The contents of card.json: what a model is, how it did, and the numbers that turn its boosters into risks.
+
+Hospitals keep folders in this format. A change that an older folder would not satisfy needs a new FORMAT and a migration.
+"""
+
+from pydantic import BaseModel, ConfigDict
+
+from triage_models.calculators.declaration import Borrowed
+
+FORMAT = 1
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+
+class Figure(Record):
+    """A measured figure with its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+    def __str__(self) -> str:
+        return f"{self.value:.3f} ({self.low:.3f}-{self.high:.3f})"
+
+
+class Comparison(Record):
+    """A classic score beside the model, on the patients who have that score."""
+
+    score: str
+    patients: int
+    auroc: Figure
+    model_auroc: Figure
+
+
+class Performance(Record):
+    """How one outcome was predicted for patients whom that fit did not learn from."""
+
+    hold_out: str
+    outcome: str
+    patients: int
+    events: int
+    resampled: str
+    """What the intervals resample: patients or hospitals."""
+    auroc: Figure
+    slope: Figure | None
+    observed_expected: Figure | None
+    comparisons: tuple[Comparison, ...] = ()
+    target: float | None = None
+
+
+class OutcomeCard(Record):
+    booster: str
+    slope: float
+    intercept: float
+    """Log-odds = intercept + slope * the booster's margin + borrowed effects."""
+    variance: tuple[float, float, float]
+    """Of the log-odds z: a + b*z + c*z*z."""
+    low_below: float
+    high_from: float
+    events: int
+
+
+class SettingCard(Record):
+    fitted_on: str
+    patients: int
+    features: tuple[str, ...]
+    learned: tuple[str, ...]
+    not_learned: tuple[str, ...]
+    untested: tuple[str, ...]
+    """Inputs that move the risk, but that no hold-out had."""
+    ranges: dict[str, tuple[float, float]]
+    quartiles: dict[str, tuple[float, float, float]]
+    blank_shares: dict[str, float]
+    weights: dict[str, dict[str, float]]
+    """For injuries and complaints: what each code, or family of codes, adds to an item's gravity."""
+    borrowed: tuple[Borrowed, ...]
+    outcomes: dict[str, OutcomeCard]
+    performance: tuple[Performance, ...]
+
+
+class CohortCredit(Record):
+    name: str
+    title: str
+    citation: str
+    terms: str
+
+
+class Card(Record):
+    format: int = FORMAT
+    calculator: str
+    site: str | None = None
+    """The name that a hospital gave its own model. None for a shipped one."""
+    statement: str
+    cohorts: tuple[CohortCredit, ...]
+    limits: tuple[str, ...]
+    interval_meaning: str
+    band_meaning: str
+    settings: dict[str, SettingCard]
+    survival_ratios: dict[str, float] = {}
+    """For ICISS."""
