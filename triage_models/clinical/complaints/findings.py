@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from triage_models.clinical.complaints.lexicon import lexicon
@@ -10,8 +10,8 @@ from triage_models.clinical.complaints.tokens import Token
 from triage_models.clinical.complaints.vocabulary import COMPLAINTS, Complaint
 
 _SEPARATORS = {"comma", "and", "or", "slash", "stop", "no", "denies", "minus", "signs", "history"}
-# These add nothing beside a more exact symptom: "burn injury", "bite wound".
-_VAGUE = {"injury", "problem", "check"}
+# The longest list that shares one site or symptom.
+_REACH = 6
 
 
 class Finding(NamedTuple):
@@ -35,11 +35,15 @@ class _Group:
         return min(self.sites + self.symptoms), max(self.sites + self.symptoms)
 
     @property
+    def whole(self) -> bool:
+        return bool(self.sites and self.symptoms)
+
+    @property
     def site_first(self) -> bool:
         return self.span[0] in self.sites
 
 
-def find(tokens: list[Token]) -> tuple[list[Finding], list[int]]:
+def find(tokens: list[Token]) -> tuple[list[Finding], set[int]]:
     """The findings in typed order, and the positions of sites and symptoms that made no complaint."""
     findings = [
         Finding(position, position, COMPLAINTS[key])
@@ -52,13 +56,31 @@ def find(tokens: list[Token]) -> tuple[list[Finding], list[int]]:
         composed, left_over = _compose(groups, tokens)
         findings += composed
         unused += left_over
-    return sorted(findings, key=lambda finding: finding.start), unused
+    findings += _overlooked(tokens, findings)
+    return sorted(findings, key=lambda finding: finding.start), set(unused)
+
+
+def _overlooked(tokens: list[Token], findings: list[Finding]) -> list[Finding]:
+    """However a run without punctuation was paired, a site and the very next symptom count if they are grave."""
+    found = {(position, each.complaint) for each in findings for position in range(each.start, each.end + 1)}
+    return [
+        Finding(position, position + 1, complaint)
+        for position, (site, symptom) in enumerate(pairwise(tokens))
+        if (site.kind, symptom.kind) == ("site", "symptom")
+        and (complaint := lexicon().compose(site.names[0], symptom.names[0]))
+        and complaint.red_flag
+        and (position, complaint) not in found
+        and (site.names != ("one_side",) or site.text.startswith("side"))
+    ]
 
 
 def _lists(tokens: list[Token]) -> list[list[_Group]]:
-    """Runs of groups that may lend each other a site or a symptom. A whole complaint ends a run."""
+    """Runs of groups that may lend each other a site or a symptom. A whole complaint or a semicolon ends a run."""
     lists: list[list[_Group]] = [[]]
-    for _, chunk in groupby(range(len(tokens)), lambda position: tokens[position].kind in _SEPARATORS):
+    for _, run in groupby(range(len(tokens)), lambda position: tokens[position].kind in _SEPARATORS):
+        chunk = list(run)
+        if any(tokens[position].text in (";", "\n") for position in chunk):
+            lists.append([])
         parts = [position for position in chunk if tokens[position].kind in ("site", "symptom", "complaint")]
         beside_complaint = any(tokens[position].kind == "complaint" for position in parts)
         for is_complaint, positions in groupby(parts, lambda position: tokens[position].kind == "complaint"):
@@ -71,9 +93,12 @@ def _lists(tokens: list[Token]) -> list[list[_Group]]:
 
 def _groups(positions: list[int], tokens: list[Token], beside_complaint: bool) -> list[_Group]:
     runs = [list(run) for _, run in groupby(positions, lambda position: tokens[position].kind)]
-    if len(runs) % 2 and len(runs) > 1 and len(runs[-2]) > 1 and tokens[runs[-2][0]].kind == "symptom":
-        # "chest pain difficulty breathing": the last symptom belongs to the last site.
-        runs[-2:-1] = [runs[-2][:-1], runs[-2][-1:]]
+    if len(runs) % 2 and len(runs) > 1:
+        # "Chest pain difficulty breathing": the last of the middle run belongs to what follows. A side goes with it.
+        named = [at for at, position in enumerate(runs[-2]) if tokens[position].names != ("one_side",)]
+        cuts = [at + 1 for at in named if at + 1 < len(runs[-2])]
+        if cuts:
+            runs[-2:-1] = [runs[-2][: cuts[-1]], runs[-2][cuts[-1] :]]
     groups = []
     for first in range(0, len(runs), 2):
         pair = [position for run in runs[first : first + 2] for position in run]
@@ -82,17 +107,32 @@ def _groups(positions: list[int], tokens: list[Token], beside_complaint: bool) -
     return groups
 
 
-def _lender(groups: list[_Group], index: int) -> _Group | None:
+def _lender(groups: list[_Group], index: int, tokens: list[Token]) -> _Group | None:
     """The neighbour that holds what this group lacks: "neck and back pain", "pain and swelling of the leg"."""
-    lacks_site = not groups[index].sites
-    others = [(at, group) for at, group in enumerate(groups) if (group.sites if lacks_site else group.symptoms)]
-    before = next((group for at, group in reversed(others) if at < index), None)
-    after = next((group for at, group in others if at > index), None)
-    if before and before.site_first == lacks_site:
-        return before
-    if after and (after.site_first != lacks_site or not (after.sites and after.symptoms)):
-        return after
-    return before
+    group = groups[index]
+    lacks_site = not group.sites
+    sides = reversed(groups[max(index - _REACH, 0) : index]), groups[index + 1 : index + 1 + _REACH]
+    before, after = (
+        next((each for each in side if (each.sites if lacks_site else each.symptoms)), None) for side in sides
+    )
+    lender = before
+    if (
+        not (before and before.site_first == lacks_site)
+        and after
+        and (after.site_first != lacks_site or not after.whole)
+    ):
+        lender = after
+    if lender and lender.whole and lacks_site:
+        lent = [tokens[position].names[0] for position in lender.symptoms]
+        # Neither "pain, difficulty breathing" nor "left knee pain, weakness" speaks of one site.
+        is_general = tokens[group.span[0]].text == "weakness" and tokens[group.span[0] - 1].text == ","
+        if not any(_alone(name) for name in lent) or (is_general and lent == ["pain"]):
+            return None
+    return lender
+
+
+def _alone(symptom: str) -> Complaint | None:
+    return lexicon().compose("", symptom)
 
 
 def _compose(groups: list[_Group], tokens: list[Token]) -> tuple[list[Finding], list[int]]:
@@ -100,7 +140,7 @@ def _compose(groups: list[_Group], tokens: list[Token]) -> tuple[list[Finding], 
     sites_of: dict[int, dict[int, tuple[int, int]]] = defaultdict(dict)
     lone_sites = []
     for index, group in enumerate(groups):
-        lender = group if group.sites and group.symptoms else _lender(groups, index) or group
+        lender = group if group.whole else _lender(groups, index, tokens) or group
         for symptom in _exact(group.symptoms or lender.symptoms, tokens):
             sites = sites_of[symptom]
             for site in group.sites or lender.sites:
@@ -113,11 +153,14 @@ def _compose(groups: list[_Group], tokens: list[Token]) -> tuple[list[Finding], 
     for group in groups:
         for symptom in _exact(group.symptoms, tokens):
             made = _complaints(symptom, sites_of[symptom], group.span, tokens)
-            findings += made
+            # "Migraine pain" and "electrical injury" are one complaint each.
+            findings += [
+                each for each in made if not (group.beside_complaint and each.complaint.key in ("pain", "injury"))
+            ]
             if not made and not group.beside_complaint:
                 unused += [symptom, *sites_of[symptom]]
-    spans = [range(finding.start, finding.end + 1) for finding in findings]
-    unused = [position for position in unused if not any(position in span for span in spans)]
+    covered = {position for finding in findings for position in range(finding.start, finding.end + 1)}
+    unused = [position for position in unused if position not in covered]
     for site in lone_sites:
         if complaint := lexicon().compose(tokens[site].names[0], ""):
             findings.append(Finding(site, site, complaint))
@@ -127,11 +170,20 @@ def _compose(groups: list[_Group], tokens: list[Token]) -> tuple[list[Finding], 
 
 
 def _exact(symptoms: list[int], tokens: list[Token]) -> list[int]:
-    compose = lexicon().compose
-    telling = [at for at in symptoms if tokens[at].names[0] not in _VAGUE and compose("", tokens[at].names[0])]
-    is_hurt = any((complaint := compose("", tokens[at].names[0])) and complaint.suggests for at in telling)
-    vague = _VAGUE if is_hurt else _VAGUE - {"injury"} if telling else set()
-    return [at for at in symptoms if tokens[at].names[0] not in vague]
+    """The symptoms, less those that add nothing: a "burn injury" is a burn, a "swelling problem" a swelling."""
+    names = {position: tokens[position].names[0] for position in symptoms}
+    telling = [complaint for name in names.values() if name != "injury" and (complaint := _alone(name))]
+    vague = {"problem", "check", "displaced"} if telling else set()
+    if any(complaint.suggests == "trauma" for complaint in telling):
+        vague.add("injury")
+    return [position for position, name in names.items() if name not in vague]
+
+
+def _may_be_stroke(sites: set[str], symptom: str) -> bool:
+    """Whether a side matters in itself, and does not just say which knee."""
+    regions = {region for site in sites for region in lexicon().lineage(site)}
+    is_sensory = symptom in ("numbness", "tingling")
+    return "weakness" in lexicon().lineage(symptom) or (is_sensory and len(regions & {"face", "arm", "leg"}) > 1)
 
 
 def _complaints(
@@ -140,15 +192,15 @@ def _complaints(
     known = lexicon()
     symptom = tokens[position].names[0]
     named = {tokens[site].names[0]: span for site, span in sites.items()}
-    # A side says where, unless it stands alone or is weak. "RLQ abdominal pain" is one complaint.
-    if len(named) > 1 and symptom != "weakness":
+    if len(named) > 1 and not _may_be_stroke(set(named), symptom):
         named.pop("one_side", None)
+    # Of a site and a broader one typed together, only the narrower counts: "RLQ abdominal pain".
     findings = [
         Finding(*span, complaint)
         for site, span in named.items()
         if not any(site in known.lineage(other)[1:] and span == named[other] for other in named)
         and (complaint := known.compose(site, symptom))
     ]
-    if not findings and (complaint := known.compose("", symptom)):
+    if not findings and (complaint := _alone(symptom)):
         return [Finding(*own_span, complaint)]
     return findings

@@ -29,7 +29,7 @@ class Lexicon:
             for word in entry.terms
         }
         self.broader = {entry.heading[0]: entry.heading[1] for entry in WORD_ENTRIES if len(entry.heading) > 1}
-        self.spellings: dict[str, str] = {}
+        self.spellings = {word: word for word in self.little}
         self.meanings: dict[Phrase, Meaning] = {(",",): Meaning("comma"), ("\n",): Meaning("stop")}
         self.pairs: dict[tuple[str, str], Complaint] = {}
         self._add_words()
@@ -62,7 +62,8 @@ class Lexicon:
         for word in words:
             if word not in self.spellings:
                 self.spellings[word] = self.standard(word)
-        return tuple(self.spellings[word] for word in words if word not in self.little)
+        inner = [word for word in words[1:-1] if word not in self.little]
+        return tuple(self.spellings[word] for word in (*words[:1], *inner, *words[1:][-1:]))
 
     def _add_words(self) -> None:
         for section, (name, *_), terms in WORD_ENTRIES:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from triage_models.clinical.complaints import scope
+from triage_models.clinical.complaints.context import in_context
 from triage_models.clinical.complaints.findings import Finding, find
 from triage_models.clinical.complaints.tokens import tokenize
 from triage_models.clinical.complaints.vocabulary import Complaint
@@ -29,12 +30,15 @@ def read_complaint(text: str) -> Reading:
     if len(text) > MAX_LENGTH:
         raise InputError(f"The complaint has {len(text):,} characters; the limit is {MAX_LENGTH:,}.", "complaint")
     tokens, corrected = tokenize(text)
+    tokens = in_context(tokens)
     findings, unused = find(tokens)
     denied = scope.denied(tokens, findings)
     not_denied = [finding for finding in findings if finding not in denied]
     past = scope.past(tokens, not_denied)
     affirmed = _distinct(finding for finding in not_denied if finding not in past)
-    unknown = (token.text for position, token in enumerate(tokens) if token.kind == "unknown" or position in unused)
+    unread = [token.text for position, token in enumerate(tokens) if token.kind == "unknown" or position in unused]
+    # Where nothing was found, even filler may have been the complaint.
+    unknown = unread if findings else text.split()
     return Reading(
         text=text,
         complaints=affirmed,

@@ -8,7 +8,8 @@ from triage_models.clinical.complaints.tokens import Token
 from triage_models.clinical.complaints.vocabulary import TAGS
 
 _PADDING = {"filler", "now", "number"}
-_JOINS = {"comma", "and", "or", "slash"}
+_JOINS = {",", "and", "&", "or", "nor", "and / or", "/"}
+_NEGATIVE = ("no ", "not ", "cant", "cannot", "unable", "wont")
 _CLINICAL = {"complaint", "site", "symptom"}
 # Nobody denies being in these states, so a list of denials does not run on into them.
 _OBSERVED_GROUPS = {"arrest", "coma_or_shock", "respiratory_distress"}
@@ -28,20 +29,17 @@ class _Item(NamedTuple):
 
 def denied(tokens: list[Token], findings: list[Finding]) -> set[Finding]:
     """The findings that a denial reaches."""
-    reached: set[Finding] = set()
+    reached = _dashed(tokens, findings)
     for position, token in enumerate(tokens):
         if token.kind == "signs":
             reached.update(_signed(tokens, findings, position))
-        elif token.kind == "minus":
-            # A dash may be a bullet, so it denies a grave complaint only in shorthand: -cp.
-            for item in _list_after(tokens, findings, position)[:1]:
-                if not item.grave or len(tokens[position + 1].text) <= 3:
-                    reached.update(item.findings)
-        elif token.kind == "no" and _ends_phrase(tokens, position):
+        elif token.kind in ("no", "denies") and _ends_phrase(tokens, position):
             if token.text not in ("not", "without"):
                 reached.update(_just_before(tokens, findings, position))
         elif token.kind in ("no", "denies"):
             items = _list_after(tokens, findings, position)
+            if token.text == "not" and items and items[0].findings[0].start > position + 1:
+                continue  # "Not severe chest pain" is chest pain.
             for item in items[: _denied_count(items, whole_list=token.kind == "denies" or "denied" in token.text)]:
                 reached.update(item.findings)
     return reached
@@ -65,6 +63,13 @@ def past(tokens: list[Token], findings: list[Finding]) -> set[Finding]:
     return conditions | events if set(findings) - conditions - events else conditions
 
 
+def _dashed(tokens: list[Token], findings: list[Finding]) -> set[Finding]:
+    """What "-loc" denies. A dash before a grave complaint in full may be a bullet, and then so may every dash."""
+    dashed = {finding for finding in findings if finding.start and tokens[finding.start - 1].kind == "minus"}
+    are_bullets = any(each.complaint.red_flag and len(tokens[each.start].text) > 3 for each in dashed)
+    return set() if are_bullets else dashed
+
+
 def _tagged(findings: list[Finding], tag: str) -> set[Finding]:
     return {finding for finding in findings if tag in TAGS[finding.complaint.key]}
 
@@ -84,7 +89,7 @@ def _is_now(tokens: list[Token], finding: Finding) -> bool:
 
 def _ends_phrase(tokens: list[Token], position: int) -> bool:
     following = tokens[position + 1 : position + 2]
-    return not following or (following[0].kind in _JOINS | {"stop"} and following[0].text in ",.;)/\n")
+    return not following or following[0].text in (",", ".", ";", ")", "/", "\n")
 
 
 def _just_before(tokens: list[Token], findings: list[Finding], position: int) -> list[Finding]:
@@ -95,21 +100,24 @@ def _just_before(tokens: list[Token], findings: list[Finding], position: int) ->
 
 
 def _list_after(tokens: list[Token], findings: list[Finding], position: int) -> list[_Item]:
-    """The list that starts at a cue. It ends at the first word that is neither a finding, a join nor padding."""
+    """The list that starts at a cue. It ends at the first word that is neither a finding, a join nor an adjective."""
     items: list[_Item] = []
-    later = (finding for finding in findings if finding.start > position)
-    for _, same_start in groupby(later, lambda finding: finding.start):
+    later = [finding for finding in findings if finding.start > position]
+    for start, same_start in groupby(later, lambda finding: finding.start):
+        gap = [token for token in tokens[position + 1 : start] if not _is_adjective(token)]
+        allowed = all(token.text in _JOINS for token in gap) if items else all(token.text == ":" for token in gap)
+        if not allowed:
+            break
         found = list(same_start)
-        gap = [token for token in tokens[position + 1 : found[0].start] if items or token.text != ":"]
-        kinds = {token.kind for token in gap}
-        if kinds - _PADDING - (_JOINS if items else set()) or (not items and len(gap) > 3):
-            break
         position = max(finding.end for finding in found)
-        padding = _beside(tokens, found[0].start - 1, -1) | _beside(tokens, position + 1, 1)
-        if any(token.kind == "comma" and token.text != "," for token in gap):
-            break
-        items.append(_Item(found, kinds & _JOINS, bool(padding)))
+        padding = _beside(tokens, start - 1, -1) | _beside(tokens, position + 1, 1)
+        is_negative = tokens[start].text.startswith(_NEGATIVE)
+        items.append(_Item(found, {token.kind for token in gap}, bool(padding) or is_negative))
     return items
+
+
+def _is_adjective(token: Token) -> bool:
+    return token.kind == "now" or (token.kind == "filler" and token.names[0] in ("degree", "place", "time"))
 
 
 def _denied_count(items: list[_Item], whole_list: bool) -> int:

@@ -8,7 +8,7 @@ from triage_models.clinical.complaints.vocabulary import COMPLAINT_ENTRIES, COMP
 
 
 def search_complaints(query: str, limit: int = 8) -> list[Complaint]:
-    """Complaints for a query: what it reads as, then labels, then synonyms, that have a word beginning with each of its."""
+    """What a query reads as, then the labels and synonyms whose words it begins."""
     reading = read_complaint(query)
     beginnings = [f" {fold(word)}" for word in split(query) if word.isalnum()]
     if not beginnings:

@@ -8,7 +8,7 @@ _WORD = re.compile(
     r"""
       \(\s*[-+](?:\s*/\s*[-+])*\s*\)     # (-), (+/-)
     | [-+]ve\b
-    | \d+(?:[./:]\d+)+                   # 38.5, 80/40, 14:30
+    | \d+(?:[./:]\d+)+ | \d+(?:st|nd|rd|th)\b   # 38.5, 80/40, 14:30, 2nd
     | [^\W\d_]{2,}\d{1,2}\b | [^\W\d_]\d[a-z]*\b   # spo2, o2, t2dm
     | [^\W\d_]+ | \d+
     | (?<![\w)])-[a-z]+                  # -loc
@@ -30,5 +30,5 @@ def split(text: str) -> list[str]:
 def fold(word: str) -> str:
     """One form for a word's singular and plural, and its British and American spellings."""
     if len(word) > 3 and word[-1] == "s" and word[-2] not in "siu":
-        word = word[:-3] + "y" if word.endswith("ies") else word[:-1]
+        word = word[:-3] + "y" if word.endswith("ies") else word[: -2 if word.endswith(("sses", "shes")) else -1]
     return _BRITISH.sub("e", word)

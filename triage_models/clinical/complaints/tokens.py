@@ -2,21 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
+from triage_models.clinical.complaints.lexicon import Meaning, Phrase, lexicon
+from triage_models.clinical.complaints.spelling import split
+from triage_models.clinical.complaints.typos import intended
 
-from triage_models.clinical.complaints.lexicon import Meaning, lexicon
-from triage_models.clinical.complaints.spelling import fold, split
-
-_NUMBER = re.compile(r"x?\d[\d./:]*|[xq]\d+[a-z]*|[gpclt]\d")
+_NUMBER = re.compile(r"\d[\d./:]*(?:st|nd|rd|th)?|[xq]\d+[a-z]*|[gpclt]\d")
+_LONGEST_PHRASE = 12
+_TROUBLES = {("problem",), ("abnormal",), ("loss",), ("infection",), ("discomfort",)}
 
 
 class Token(NamedTuple):
-    """A phrase as typed. Beyond the lexicon's kinds there are "number", "unknown", "minus" (-loc) and "signs" ((+/-))."""
+    """A phrase as typed. Its kind is the lexicon's, "number", "unknown", "minus" for -loc or "signs" for (+/-)."""
 
     kind: str
     names: tuple[str, ...]
@@ -34,12 +32,12 @@ def tokenize(text: str) -> tuple[list[Token], list[tuple[str, str]]]:
     words, corrected = [], []
     for typed in _words(text):
         standard = known.spellings.get(typed) or known.standard(typed)
-        if standard not in known.words and typed not in known.little and (meant := intended(typed)):
+        if typed not in known.spellings and standard not in known.words and (meant := intended(typed)):
             corrected.append((typed, meant))
-            words += [_Word(known.spellings[word], typed) for word in meant.split() if word not in known.little]
-        elif typed not in known.little:
+            words += [_Word(known.spellings[word], word) for word in meant.split()]
+        else:
             words.append(_Word(standard, typed))
-    return list(_phrases(words)), corrected
+    return _phrases(words), corrected
 
 
 def _words(text: str) -> Iterator[str]:
@@ -53,21 +51,58 @@ def _words(text: str) -> Iterator[str]:
             yield word
 
 
-def _phrases(words: list[_Word]) -> Iterator[Token]:
-    known = lexicon()
+def _phrases(words: list[_Word]) -> list[Token]:
+    tokens: list[Token] = []
     start = 0
     while start < len(words):
-        meaning, end = None, start + 1
-        phrase: tuple[str, ...] = ()
-        for index in range(start, len(words)):
-            phrase += (words[index].standard,)
-            if phrase not in known.beginnings:
-                break
-            if phrase in known.meanings:
-                meaning, end = known.meanings[phrase], index + 1
-        typed = " ".join(dict.fromkeys(word.typed for word in words[start:end]))
-        yield Token(*(meaning or _unlisted(typed)), typed)
+        meaning, end = _phrase_at(words, start)
+        typed = [word.typed for word in words[start:end]]
+        token = Token(*(meaning or _unlisted(typed[0])), " ".join(typed))
+        # A phrase shares its pain with a site beside it: "chest pain in pregnancy", "chronic pain in chest".
+        is_phrase = token.kind == "complaint"
+        if is_phrase and typed[0] in ("pain", "pressure") and tokens and tokens[-1].kind == "site":
+            tokens.append(Token("symptom", (typed[0],), typed[0]))
+        if meaning or typed[0] not in lexicon().little:
+            tokens.append(token)
+        if is_phrase and typed[-1] == "pain" and end < len(words) and words[end].typed in lexicon().little:
+            tokens.append(Token("symptom", ("pain",), "pain"))
         start = end
+    return tokens
+
+
+def _phrase_at(words: list[_Word], start: int) -> tuple[Meaning | None, int]:
+    """The longest phrase, unless it would rob the next of a word."""
+    meaning, end = _longest(words, start)
+    if words[start].typed == "no" and _is_denied_trouble(words, start, end):
+        return Meaning("no"), start + 1
+    if end - start > 1 and words[end - 1].typed == "blood":
+        # "Vomiting blood sugar 400": the blood belongs to the sugar.
+        following, _ = _longest(words, end - 1)
+        if following and following.names in (("sugar",), ("blood_pressure",)):
+            return _longest(words[: end - 1], start)
+    return meaning, end
+
+
+def _is_denied_trouble(words: list[_Word], start: int, end: int) -> bool:
+    """Tells "no breathing difficulty" from "no breathing"."""
+    site, site_end = _longest(words, start + 1)
+    symptom, _ = _longest(words, end)
+    return bool(site and site.kind == "site" and site_end == end and symptom and symptom.names in _TROUBLES)
+
+
+def _longest(words: list[_Word], start: int) -> tuple[Meaning | None, int]:
+    known = lexicon()
+    meaning, end = None, start + 1
+    phrase: Phrase = ()
+    for index in range(start, min(start + _LONGEST_PHRASE, len(words))):
+        longer = (*phrase, words[index].standard)
+        if longer in known.meanings:
+            meaning, end = known.meanings[longer], index + 1
+        if not phrase or words[index].typed not in known.little:
+            phrase = longer
+        if phrase not in known.beginnings:
+            break
+    return meaning, end
 
 
 def _unlisted(word: str) -> Meaning:
@@ -76,45 +111,3 @@ def _unlisted(word: str) -> Meaning:
     if word[0] == "(":
         return Meaning("signs", tuple(sign for sign in word if sign in "+-"))
     return Meaning("number" if _NUMBER.fullmatch(word) else "unknown")
-
-
-def intended(word: str) -> str | None:
-    """The word, or two words run together, that a typo stands for. None for a real word, or where there is doubt."""
-    if not word.isalpha() or not 4 <= len(word) <= 30 or fold(word) in _real_words():
-        return None
-    return nearest(word) or _two_words(word)
-
-
-def nearest(word: str) -> str | None:
-    """The one word of the vocabulary within a slip or two of this one."""
-    known = lexicon()
-    slips = 2 if len(word) >= 8 else 1
-    matches = process.extract(word, known.by_initial.get(word[0], ()), scorer=OSA.distance, score_cutoff=slips)
-    close = [(match, distance) for match, distance, _ in matches if _may_be_typo(word, match)]
-    best = [match for match, distance in close if distance == close[0][1]]
-    meanings = {known.meanings.get((known.spellings[match],), known.spellings[match]) for match in best}
-    return best[0] if len(meanings) == 1 else None
-
-
-def _may_be_typo(word: str, match: str) -> bool:
-    # One letter turns an abbreviation into another, and hypo- into its opposite.
-    if len(match) < 4 or {word[:4], match[:4]} == {"hypo", "hype"}:
-        return False
-    return len(word) > 4 or sorted(word) == sorted(match) or len(match) > 4
-
-
-def _two_words(word: str) -> str | None:
-    known = lexicon()
-    for cut in range(3, len(word) - 2):
-        halves = word[:cut], word[cut:]
-        phrase = tuple(known.spellings.get(half, "") for half in halves)
-        kinds = {known.meanings[(half,)].kind for half in phrase if (half,) in known.meanings}
-        if phrase in known.meanings or kinds == {"site", "symptom"}:
-            return " ".join(halves)
-    return None
-
-
-@cache
-def _real_words() -> frozenset[str]:
-    lines = Path(__file__).with_name("real_words.txt").read_text(encoding="utf-8").splitlines()
-    return frozenset(word for line in lines if not line.startswith("#") for word in line.split())
