@@ -24,11 +24,11 @@ class Trees:
     """A booster. Waking a second thread costs more than one patient's whole prediction, so few rows use one."""
 
     def __init__(self, stored: bytes) -> None:
-        self._stored = stored
+        self.stored = stored
         self._serial = self._load(threads=1)
 
     def _load(self, threads: int) -> xgboost.Booster:
-        booster = xgboost.Booster({"nthread": threads}, model_file=bytearray(self._stored))
+        booster = xgboost.Booster({"nthread": threads}, model_file=bytearray(self.stored))
         booster.set_param({"nthread": threads})
         return booster
 

@@ -1,12 +1,14 @@
 """The risks of one setting's outcomes, for any number of patients."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
 import xgboost
 from numpy.typing import NDArray
 
-from triage_models.clinical.arrays import Values
+from triage_models.calculators.declaration import Borrowed
+from triage_models.clinical.arrays import Values, first_known
 from triage_models.inference.card import OutcomeCard
 from triage_models.inference.features import ModelView
 from triage_models.inference.model import FittedSetting
@@ -41,15 +43,17 @@ class Risks:
         return probability(self.log_odds - spread), probability(self.log_odds + spread)
 
 
+def borrowed_effects(terms: Iterable[Borrowed], view: ModelView) -> dict[str, Values]:
+    """Log-odds by input. A blank adds nothing."""
+    return {term.input: first_known(np.interp(view[term.input], term.values, term.log_odds), 0) for term in terms}
+
+
 def risks_of(
     fitted: FittedSetting, view: ModelView, *, explain: bool = False, headline_only: bool = False
 ) -> dict[str, Risks]:
     """Calibrated risks by outcome, from the narrowest, with nested outcomes in order and the rules applied."""
     features = view.features(fitted.card.features, fitted.card.weights)
-    borrowed = {
-        term.input: np.where(view.known(term.input), np.interp(view[term.input], term.values, term.log_odds), 0.0)
-        for term in fitted.card.borrowed
-    }
+    borrowed = borrowed_effects(fitted.card.borrowed, view)
     matrix = xgboost.DMatrix(features, nthread=1) if explain else None
     names = [outcome.name for outcome in fitted.declared.outcomes if outcome.name in fitted.trees]
     risks = {}

@@ -104,9 +104,9 @@ class Score:
     def inputs(self) -> frozenset[str]:
         return frozenset(name for formula in (*self.parts, *self.not_for, *self.caveats) for name in formula.inputs)
 
-    def values(self, patients: Patients) -> Values:
-        """Each patient's total, or NaN where it is open or does not apply."""
-        low, high = self._total([part(patients) for part in self.parts])
+    def values(self, patients: Patients, spans: Sequence[Span] = ()) -> Values:
+        """Each patient's total, or NaN where it is open or does not apply. `spans` replaces the parts' own."""
+        low, high = self._total(spans or [part(patients) for part in self.parts])
         return np.where((low == high) & ~patients.anyone_of(patients.meeting(self.not_for).values()), low, np.nan)
 
     def result(self, patient: Patients) -> ScoreResult:

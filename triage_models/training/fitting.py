@@ -1,0 +1,193 @@
+"""Fitting and calibrating one setting of a calculator. Shipped models, hold-out fits and site models all come from here."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import xgboost
+from numpy.typing import NDArray
+
+from triage_models.calculators.declaration import Borrowed, Calculator, Setting
+from triage_models.clinical.arrays import Mask, Values, known
+from triage_models.clinical.catalogue import VARIABLES
+from triage_models.clinical.patients import Patients
+from triage_models.clinical.variables import Number, Text
+from triage_models.inference.card import OutcomeCard, SettingCard
+from triage_models.inference.features import ModelView, Weights, directions, input_of
+from triage_models.inference.model import FittedSetting, Trees
+from triage_models.inference.risks import borrowed_effects, probability
+from triage_models.training.calibration import band_thresholds, refit_variance
+from triage_models.training.item_weights import FEWEST_PATIENTS, item_weights, keys_by_patient
+from triage_models.training.learner import SEED, Learner, Rows, grow, masked_copies
+from triage_models.training.metrics import calibration_line
+from triage_models.training.sample import Sample
+
+FOLDS = 4
+
+
+@dataclass(frozen=True)
+class Design:
+    """Everything about a fit but its patients."""
+
+    calculator: Calculator
+    setting: Setting
+    learner: Learner = field(default_factory=Learner)
+    borrowed: tuple[Borrowed, ...] = ()
+    calibrate_on: str | None = None
+    """The cohort whose risks the model gives, where several are pooled."""
+    withheld: tuple[str, ...] = ()
+    """Inputs that the patients have, but that must not be learned."""
+    start: FittedSetting | None = None
+    """A model whose trees and item weights are kept, and added to."""
+
+    def fit(self, sample: Sample) -> FittedSetting:
+        return _Fit(self, sample).fitted()
+
+
+def open_rows(setting: Setting, outcome: str, patients: Patients, labels: Values) -> Mask:
+    """Those whose outcome is known, and is not decided by a rule: only they can teach or test a prediction."""
+    decided = patients.anyone_of(patients.meeting(setting.outcome(outcome).certain_when).values())
+    return known(labels) & ~decided
+
+
+@dataclass(frozen=True)
+class _Fit:
+    design: Design
+    sample: Sample
+
+    @cached_property
+    def constraints(self) -> dict[str, int]:
+        declared = directions(self.design.calculator.inputs)
+        return {name: declared[name] for name in self.design.start.card.features} if self.design.start else declared
+
+    @cached_property
+    def outcomes(self) -> list[str]:
+        return [outcome.name for outcome in self.design.setting.outcomes if outcome.name in self.sample.labels]
+
+    @cached_property
+    def teachers(self) -> dict[str, str]:
+        return {name: self.design.learner.taught_by.get(name, name) for name in self.outcomes}
+
+    @cached_property
+    def fold(self) -> NDArray[np.intp]:
+        """Each patient's fold, with the headline's events spread evenly."""
+        shuffled = np.random.default_rng(SEED).random(self.sample.size)
+        order = np.lexsort((shuffled, self.sample.labels[self.design.setting.headline]))
+        return np.argsort(order) % FOLDS
+
+    @cached_property
+    def copies(self) -> tuple[Patients, NDArray[np.intp]]:
+        return masked_copies(self.sample.patients, self.design.learner.masked_copies, np.random.default_rng(SEED))
+
+    @cached_property
+    def weights(self) -> list[Weights]:
+        """Item weights from the patients outside each fold, then from all."""
+        kept = self.design.start.card.weights if self.design.start else {}
+        by_fold: list[dict[str, Mapping[str, float]]] = [dict(kept) for _ in range(FOLDS + 1)]
+        labels = self.sample.labels[self.teachers[self.design.setting.headline]]
+        for name in self.design.calculator.inputs:
+            if isinstance(VARIABLES[name], Text) and name not in kept and self.sample.patients.known(name).any():
+                matrix, keys = keys_by_patient(self.sample.patients[name])
+                for fold, weights in enumerate(by_fold):
+                    outside = np.where(self.fold == fold, np.nan, labels)
+                    weights[name] = item_weights(matrix, keys, outside, self.design.learner.item_penalty)
+        return list(by_fold)
+
+    @cached_property
+    def features(self) -> NDArray[np.float32]:
+        """No patient's own outcome is in the item weights that the trees see for that patient."""
+        patients, originals = self.copies
+        names = list(self.constraints)
+        features = np.empty((patients.size, len(names)), dtype=np.float32)
+        for fold in range(FOLDS):
+            rows = self.fold[originals] == fold
+            features[rows] = ModelView.of(self.design.calculator, patients.take(rows)).features(
+                names, self.weights[fold]
+            )
+        unlearned = {*self.design.withheld, *(term.input for term in self.design.borrowed)}
+        features[:, [input_of(name) in unlearned for name in names]] = np.nan
+        return features
+
+    def _outcome(self, name: str, boosters: list[xgboost.Booster], rows: Rows) -> OutcomeCard:
+        """Calibrate on each patient's margin from the trees that did not see them."""
+        size, labels = self.sample.size, self.sample.labels[name]
+        usable = open_rows(self.design.setting, name, self.sample.patients, labels)
+        if self.design.calibrate_on:
+            usable &= self.sample.where("cohort", self.design.calibrate_on)
+        features, offset, labels = rows.features[:size][usable], rows.offset[:size][usable], labels[usable]
+        by_fold = np.array([booster.inplace_predict(features, predict_type="margin") for booster in boosters], float)
+        # Each refit has its own intercepts, so its margins are put at the level of the final trees'.
+        by_fold += (by_fold[-1].mean() - by_fold.mean(axis=1))[:, None]
+        margins = by_fold[self.fold[usable], np.arange(len(labels))]
+        intercept, slope = calibration_line(labels, margins, offset=offset)
+        low_below, high_from = band_thresholds(labels, probability(intercept + slope * margins + offset))
+        return OutcomeCard(
+            booster=f"{self.design.setting.name}-{self.teachers[name]}.ubj",
+            slope=slope,
+            intercept=intercept,
+            variance=(slope**2 * refit_variance(by_fold[:-1]), 0, 0),
+            low_below=low_below,
+            high_from=high_from,
+            events=int(np.nansum(self.sample.labels[name])),
+        )
+
+    def fitted(self) -> FittedSetting:
+        design, (patients, originals) = self.design, self.copies
+        cohort, names = pd.factorize(self.sample.context["cohort"])
+        steepness = np.array([design.learner.steepness.get(name, 1.0) for name in names])[cohort]
+        offset = sum(borrowed_effects(design.borrowed, ModelView.of(design.calculator, patients)).values())
+        outcomes, trees = {}, {}
+        for teacher in dict.fromkeys(self.teachers.values()):
+            labels = self.sample.labels[teacher][originals]
+            rows = Rows(
+                self.features, labels, np.zeros(patients.size) + offset, cohort[originals], steepness[originals]
+            )
+            usable = open_rows(design.setting, teacher, patients, labels)
+            start = design.start.trees[teacher].booster() if design.start else None
+            # The last fold holds nobody out: it is the booster that is kept.
+            boosters = [
+                grow(
+                    rows.take(usable & (self.fold[originals] != fold)),
+                    [*self.constraints.values()],
+                    design.learner,
+                    start,
+                )
+                for fold in range(FOLDS + 1)
+            ]
+            kept = Trees(bytes(boosters[-1].save_raw("ubj")))
+            for name in self.outcomes:
+                if self.teachers[name] == teacher:
+                    outcomes[name], trees[name] = self._outcome(name, boosters, rows), kept
+        return FittedSetting(design.calculator, design.setting, self._card(outcomes, trees), trees)
+
+    def _card(self, outcomes: dict[str, OutcomeCard], trees: Mapping[str, Trees]) -> SettingCard:
+        features, patients = tuple(self.constraints), self.sample.patients
+        split_on = {input_of(features[int(key[1:])]) for each in trees.values() for key in each.booster().get_score()}
+        learned = tuple(name for name in self.design.calculator.inputs if name in split_on)
+        numbers = {
+            name: patients[name][patients.known(name)]
+            for name in learned
+            if isinstance(VARIABLES[name], Number) and patients.known(name).sum() >= FEWEST_PATIENTS
+        }
+        return SettingCard(
+            fitted_on="",
+            patients=self.sample.size,
+            features=features,
+            learned=learned,
+            not_learned=tuple(name for name in self.design.calculator.inputs if name not in learned),
+            untested=(),
+            # Not the very ends, which would be single patients' values.
+            ranges={name: _quantiles(values, 0.001, 0.999) for name, values in numbers.items()},
+            quartiles={name: _quantiles(values, 0.25, 0.5, 0.75) for name, values in numbers.items()},
+            blank_shares={name: round(1 - patients.known(name).mean(), 3) for name in learned},
+            weights={name: dict(weights) for name, weights in self.weights[-1].items() if name in learned},
+            borrowed=self.design.borrowed,
+            outcomes={name: outcomes[name] for name in self.outcomes},
+            performance=(),
+        )
+
+
+def _quantiles(values: Values, *shares: float) -> tuple[float, ...]:
+    return tuple(float(f"{value:.3g}") for value in np.quantile(values, shares))
