@@ -25,7 +25,8 @@ AVPU = Choice(
 TRIAGE_LEVEL = Choice(
     "triage_level", "Triage level",
     tuple(Option(level, level, tuple(f"{scale} {level}" for scale in ("level", "esi", "ktas", "ctas"))) for level in "12345"),
-    worse="lower", aliases=("triage", "esi", "ktas", "ctas", "acuity"), hint="ESI, KTAS or CTAS; 1 is the most urgent",
+    worse="lower", aliases=("triage", "esi", "ktas", "ctas", "acuity"), loinc=("75636-1",),
+    hint="ESI, KTAS or CTAS; 1 is the most urgent",
 )  # fmt: skip
 
 # fmt: off
@@ -56,7 +57,8 @@ VARIABLES: tuple[Variable, ...] = (
     AVPU,
     TRIAGE_LEVEL,
     YesNo("ambulance", "Came by ambulance", worse="higher", aliases=("ems", "by ambulance", "ambulance arrival")),
-    Text("complaint", "Complaint", read_complaint, aliases=("chief complaint", "presenting complaint", "reason for visit")),
+    Text("complaint", "Complaint", read_complaint, loinc=("8661-1",),
+         aliases=("chief complaint", "presenting complaint", "reason for visit")),
 
     Number("temperature_max_24h", "Highest temperature in 24 h", units.DEGREES, (12, 47), (36.1, 37.5), 1,
            worse="unusual", conventional="°F"),

@@ -64,9 +64,10 @@ VARIABLES: tuple[Variable, ...] = (
     Number("total_protein", "Total protein", units.PROTEIN, (20, 160), (60, 80), conventional="g/dL", loinc=("2885-2",)),
     Number("prothrombin_time", "Prothrombin time", (Unit("s", spellings=("sec", "seconds")),), (6, 200), (10, 14), 1,
            worse="higher", loinc=("5902-2",)),
-    Number("ph", "Arterial pH", (Unit("", spellings=("[pH]",)),), (6.3, 8), (7.35, 7.45), 2, worse="unusual"),
-    Number("pco2", "PaCO2", units.GAS_PRESSURE, (8, 250), (35, 45), worse="unusual", si="kPa"),
-    Number("po2", "PaO2", units.GAS_PRESSURE, (20, 700), (75, 100), worse="lower", si="kPa"),
+    Number("ph", "Arterial pH", (Unit("", spellings=("[pH]",)),), (6.3, 8), (7.35, 7.45), 2, worse="unusual",
+           loinc=("2744-1",)),
+    Number("pco2", "PaCO2", units.GAS_PRESSURE, (8, 250), (35, 45), worse="unusual", si="kPa", loinc=("2019-8",)),
+    Number("po2", "PaO2", units.GAS_PRESSURE, (20, 700), (75, 100), worse="lower", si="kPa", loinc=("2703-7",)),
     Number("ct_value", "PCR cycle threshold", (Unit("cycles"),), (5, 50), (15, 35), 1, aliases=("pcr ct",)),
     Choice("blood_type", "Blood type",
            tuple(Option(group, group, tuple(group + rhesus for rhesus in ("+", "-", " pos", " neg")))
