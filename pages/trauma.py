@@ -1,0 +1,3 @@
+from triage_models.ui.shell import calculator_page
+
+calculator_page("trauma")

@@ -1,0 +1,52 @@
+"""The app's start, and the choice of page."""
+
+import asyncio
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import streamlit as st
+
+from triage_models.errors import ModelError
+from triage_models.inference.served import served_site_models
+from triage_models.ui.pages import BEDSIDE, HOME, SECONDARY
+from triage_models.ui.private_logs import keep_values_out_of_logs
+from triage_models.ui.routes import warm_up
+from triage_models.ui.shell import show_shell
+
+ICON = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><rect width="32" height="32" rx="7" fill="#1d56b8"/>
+<path d="M4 17h7l3-9 4 16 3-7h7" fill="none" stroke="#fff" stroke-width="3" stroke-linejoin="round"/></svg>"""
+
+# At import, and not in the lifespan, where uvicorn would bury the message in a traceback.
+try:
+    served_site_models()
+except ModelError as error:
+    sys.exit(str(error))
+
+
+@asynccontextmanager
+async def lifespan(_: st.App) -> AsyncIterator[None]:
+    keep_values_out_of_logs()
+    # Not awaited before serving: the form is usable while XGBoost loads.
+    warming = asyncio.create_task(warm_up())
+    yield
+    await warming
+
+
+def show_page() -> None:
+    pages = {page.name: st.Page(page.script, title=page.title, url_path=page.name) for page in (*BEDSIDE, *SECONDARY)}
+    # Streamlit serves its default page at / only, so the home page is listed once more.
+    home = next(
+        st.Page(page.script, title=page.title, url_path="home", default=True) for page in BEDSIDE if page.name == HOME
+    )
+    chosen = st.navigation([home, *pages.values()], position="hidden")
+    # A built-in icon would be fetched from another host.
+    st.set_page_config(page_title=chosen.title, page_icon=ICON, layout="wide")
+    if any(page.name == chosen.url_path for page in SECONDARY):
+        show_shell(chosen.url_path)
+    chosen.run()
+
+
+def show_failure(_: Exception) -> bool:
+    st.error("This page failed. Reload it; if it fails again, tell whoever runs this server.")
+    return True

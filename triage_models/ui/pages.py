@@ -1,0 +1,32 @@
+"""Which pages there are."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from triage_models.calculators import CALCULATORS
+from triage_models.paths import APP_ROOT
+
+HOME = "critical-illness"
+
+
+@dataclass(frozen=True)
+class Page:
+    name: str
+    title: str
+
+    @property
+    def script(self) -> Path:
+        return APP_ROOT / "pages" / f"{self.name.replace('-', '_')}.py"
+
+
+BEDSIDE = tuple(Page(calculator.name, calculator.title) for calculator in CALCULATORS.values())
+SECONDARY = tuple(
+    page
+    for page in (
+        Page("batch", "Batch"),
+        Page("evidence", "Evidence"),
+        Page("teaching", "Teaching"),
+        Page("validate", "Validate"),
+    )
+    if page.script.exists()
+)

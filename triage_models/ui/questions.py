@@ -1,0 +1,49 @@
+"""From the body of a bedside request to its reply."""
+
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import AfterValidator, BaseModel, ValidationError
+
+from triage_models.calculators import CALCULATORS
+from triage_models.clinical.catalogue import variable_named
+from triage_models.errors import InputError
+from triage_models.ui import result, suggestions
+
+Name = Annotated[str, AfterValidator(lambda name: variable_named(name).name)]
+Body = TypeVar("Body", bound=BaseModel)
+
+
+class Form(BaseModel):
+    calculator: str
+    values: dict[Name, str]
+    units: dict[Name, str] = {}
+
+
+class Typing(BaseModel):
+    field: Literal["complaint", "icd10"]
+    text: str
+
+
+def _read(kind: type[Body], body: bytes) -> Body:
+    try:
+        return kind.model_validate_json(body)
+    except ValidationError as error:
+        raise InputError(f"This is not what the bedside page sends: {error.errors()[0]['msg']}") from None
+
+
+def answer(body: bytes) -> dict[str, Any]:
+    form = _read(Form, body)
+    return result.answer(form.calculator, form.values, form.units)
+
+
+def suggest(body: bytes) -> dict[str, Any]:
+    typing = _read(Typing, body)
+    return suggestions.suggest(typing.field, typing.text)
+
+
+def rehearse() -> None:
+    """Load all that the first patient would otherwise wait for."""
+    for calculator in CALCULATORS:
+        result.answer(calculator, {"age": "50", "spo2": "95", "crp": "10", "complaint": "cough", "icd10": "S06.5"}, {})
+    suggestions.suggest("complaint", "cough")
+    suggestions.suggest("icd10", "wrist")

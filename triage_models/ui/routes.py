@@ -1,0 +1,66 @@
+"""What the bedside page asks the server for. Each request holds the whole patient, and nothing is kept."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from importlib.metadata import distribution
+from pathlib import Path
+from typing import Any
+
+from starlette.requests import Request
+from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.routing import BaseRoute, Mount, Route
+from starlette.staticfiles import StaticFiles
+from streamlit import config
+
+from triage_models.errors import InputError
+from triage_models.ui import questions
+
+PREFIX = "bedside"
+LARGEST_FORM = 256 * 1024
+
+_PLOTLY = distribution("plotly")
+PLOTLY = f"plotly-{_PLOTLY.version}.min.js"
+
+# One thread: an answer is a few milliseconds of Python, and the first ones queue behind the loading of XGBoost.
+_WORKER = ThreadPoolExecutor(1, thread_name_prefix="bedside")
+
+
+class _Revalidated(StaticFiles):
+    def file_response(self, *args: Any, **kwargs: Any) -> Response:
+        response = super().file_response(*args, **kwargs)
+        # Without this a browser guesses a lifetime, and would run old scripts against an upgraded server.
+        response.headers["Cache-Control"] = "no-cache"
+        return response
+
+
+async def _plotly(_: Request) -> Response:
+    script = str(_PLOTLY.locate_file("plotly/package_data/plotly.min.js"))
+    return FileResponse(script, headers={"Cache-Control": "public, max-age=31536000, immutable"})
+
+
+def _answering(question: Callable[[bytes], Any]) -> Callable[[Request], Awaitable[Response]]:
+    async def endpoint(request: Request) -> Response:
+        private = {"Cache-Control": "no-store"}
+        try:
+            reply = await asyncio.wrap_future(_WORKER.submit(question, await request.body()))
+        except InputError as error:
+            return JSONResponse({"error": str(error)}, 422, private)
+        return JSONResponse(reply, headers=private)
+
+    return endpoint
+
+
+async def warm_up() -> None:
+    await asyncio.wrap_future(_WORKER.submit(questions.rehearse))
+
+
+def routes() -> list[BaseRoute]:
+    base = f"/{config.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
+    own = [
+        Route("/answer", _answering(questions.answer), methods=["POST"], max_body_size=LARGEST_FORM),
+        Route("/suggest", _answering(questions.suggest), methods=["POST"], max_body_size=LARGEST_FORM),
+        Route(f"/{PLOTLY}", _plotly),
+        Mount("/web", _Revalidated(directory=Path(__file__).with_name("web"))),
+    ]
+    return [Mount(f"{base}/{PREFIX}", routes=own)]

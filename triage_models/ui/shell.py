@@ -1,0 +1,41 @@
+"""The component that every page mounts: the navigation, and on a calculator's page the beds, form and result."""
+
+from functools import cache
+from typing import Any
+
+import streamlit as st
+
+from triage_models.inference.served import served_model
+from triage_models.ui.forms import fields, form_of
+from triage_models.ui.pages import BEDSIDE, HOME, SECONDARY
+from triage_models.ui.routes import PLOTLY, PREFIX
+
+# Resolved against the address first opened, as Streamlit's own files are, so that any proxy prefix works.
+_LOADER = f"""
+const opened = performance.getEntriesByType("navigation")[0].name;
+const main = await import(new URL("{PREFIX}/web/main.js", opened));
+export default main.default;
+"""
+
+
+@cache
+def _site() -> dict[str, Any]:
+    """Every form at once, so that the browser switches between them without waiting."""
+    return {
+        "home": HOME,
+        "plotly": PLOTLY,
+        "bedside": {page.name: page.title for page in BEDSIDE},
+        "secondary": {page.name: page.title for page in SECONDARY},
+        "forms": {page.name: form_of(served_model(page.name)) for page in BEDSIDE},
+        "fields": fields(),
+    }
+
+
+def show_shell(page: str) -> None:
+    # Registered here, because this module is imported before Streamlit's runtime, which keeps the registry, exists.
+    component = st.components.v2.component("bedside", js=_LOADER, isolate_styles=False)
+    component(key="bedside", data={"page": page, "site": _site()})
+
+
+def calculator_page(name: str) -> None:
+    show_shell(name)

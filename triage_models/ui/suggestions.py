@@ -1,0 +1,67 @@
+"""Completions for what is being typed in a text field. Each gives the whole text up to the caret, once picked."""
+
+import re
+from typing import Any
+
+from triage_models.clinical.complaints import read_complaint, search_complaints
+from triage_models.clinical.icd10 import read_codes, search_codes
+from triage_models.errors import InputError
+from triage_models.ui.forms import capitalized
+
+_LONGEST_PHRASE = 3
+_SHORTEST_QUERY = 2
+# What follows the last separator, or the last whole code.
+_LAST_INJURY = re.compile(r"(?:.*(?:[,;\n]|\b[A-Za-z]\d\d[\w.]* ))?\s*", re.DOTALL)
+
+
+def suggest(field: str, text: str) -> dict[str, Any]:
+    """`preselect` lets Enter take the first: words alone are no injury code, but any complaint can stand as typed."""
+    try:
+        options = _injuries(text) if field == "icd10" else _complaints(text)
+    except InputError:
+        options = []
+    return {"options": options, "preselect": field == "icd10" and not _names_a_code(text)}
+
+
+def _split_injuries(text: str) -> tuple[str, str]:
+    before = _LAST_INJURY.match(text)
+    assert before
+    return before[0], text[before.end() :]
+
+
+def _names_a_code(text: str) -> bool:
+    return bool(re.match(r"[A-Za-z]\d", _split_injuries(text)[1]))
+
+
+def _are_codes(text: str) -> bool:
+    try:
+        return bool(read_codes(text).codes)
+    except InputError:
+        return False
+
+
+def _injuries(text: str) -> list[dict[str, str]]:
+    before, query = _split_injuries(text)
+    is_whole_code = len(query.replace(".", "")) > len("S06") and _are_codes(text) and (before or _names_a_code(text))
+    if len(query) < _SHORTEST_QUERY or is_whole_code:
+        return []
+    return [
+        {"label": f"{injury.code} {injury.title}", "text": f"{before}{injury.code}, "}
+        for injury in search_codes(query, limit=8)
+    ]
+
+
+def _complaints(text: str) -> list[dict[str, str]]:
+    last_part = max(text.rfind(","), text.rfind(";")) + 1
+    starts = [last_part + word.start() for word in re.finditer(r"\S+", text[last_part:])]
+    for start in starts[-_LONGEST_PHRASE:]:
+        query = text[start:]
+        reading = read_complaint(query)
+        # Picking replaces the query, so it must not hold a second complaint, a denial or a history.
+        if len(query) < _SHORTEST_QUERY or len(reading.complaints) > 1 or reading.denied or reading.past:
+            continue
+        if reading.complaints and reading.unknown:
+            continue
+        if found := search_complaints(query, limit=6):
+            return [{"label": capitalized(each.label), "text": f"{text[:start]}{each.label}; "} for each in found]
+    return []

@@ -1,0 +1,41 @@
+/** Questions that must be answered before anything else, and brief notices. */
+
+import { button, fill, h } from "./dom.js";
+
+const NOTICE_LASTS = 8000;
+let queue = Promise.resolve();
+
+export const notices = h(".notice", { "aria-live": "polite" });
+export const dialog = h("dialog", { "aria-labelledby": "question", closedby: "none" });
+
+/** Resolves to the `value` of the choice tapped, or to undefined on Escape. Questions wait their turn. */
+export function question({ title, body, choices, dismissible = true }) {
+  const asked = () =>
+    new Promise((resolve) => {
+      let chosen;
+      const choose = (choice) => () => {
+        chosen = choice;
+        dialog.close();
+      };
+      const buttons = choices.map((choice) => button(choice.main ? ".main" : "", choice.label, choose(choice)));
+      // The focus starts on the title, so that keys meant for the next field cannot press a choice.
+      fill(dialog, h("h2", { id: "question", tabindex: -1, autofocus: !body?.querySelector?.("input") }, title), body, h(".choices", {}, buttons));
+      dialog.setAttribute("closedby", dismissible ? "closerequest" : "none");
+      dialog.onclose = () => {
+        if (!chosen && !dismissible) return dialog.showModal();
+        fill(dialog);
+        resolve(chosen?.value);
+      };
+      dialog.showModal();
+    });
+  queue = queue.then(asked);
+  return queue;
+}
+
+let expiry;
+
+export function notify(text, action) {
+  clearTimeout(expiry);
+  fill(notices, text && h("span", {}, text), action);
+  expiry = setTimeout(() => fill(notices), NOTICE_LASTS);
+}

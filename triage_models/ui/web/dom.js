@@ -1,0 +1,39 @@
+/** An element. Strings become text nodes, never markup, so nothing that was typed can turn into HTML. */
+export function h(selector, attributes = {}, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const element = document.createElement(tag || "div");
+  element.classList.add(...classes);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
+  }
+  return fill(element, ...children);
+}
+
+export function fill(element, ...children) {
+  element.replaceChildren(...children.flat(Infinity).filter(Boolean));
+  return element;
+}
+
+/** Leaves unchanged text alone, so that a screen reader does not announce it again. */
+export function say(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/** Redraws only when `data` has changed: a button replaced between press and release would lose its tap. */
+export function keyed(element, draw) {
+  let drawn;
+  return (data) => {
+    const key = JSON.stringify(data ?? null);
+    if (key !== drawn) fill(element, data && draw(data));
+    drawn = key;
+  };
+}
+
+export const button = (selector, label, onclick, attributes = {}) =>
+  h(`button${selector}`, { type: "button", onclick, ...attributes }, label);
+
+/** For a control that acts on the field being typed in: the keypad stays up, and Tab passes it by. */
+export const keepsFocus = { tabindex: -1, onmousedown: (event) => event.preventDefault() };
+
+export const clock = (time) => new Date(time).toLocaleTimeString([], { hour: "2-digit", minute: "2-digit", hourCycle: "h23" });

@@ -1,0 +1,133 @@
+/**
+ * One field for each kind of variable. A field only collects text; Python reads it.
+ *
+ * Each has an `element` and `show(reading, isFresh)`. The reading is the server's last word on the field, and is
+ * fresh while the entry is still the one that it was about.
+ */
+
+import { button, clock, h, keepsFocus, keyed, say } from "./dom.js";
+import { preferredUnit, save, ward } from "./ward.js";
+
+/** The label above a control, and the lines under it. */
+export function frame(field, sheet, className, control, ...extras) {
+  const id = `field-${field.name}`;
+  const isInput = field.kind === "number" || field.kind === "text";
+  const label = h(isInput ? "label" : "span.label", { id: `${id}-label`, for: isInput && id }, field.label);
+  const echo = h(".echo", { id: `${id}-echo` });
+  const error = h(".error", { id: `${id}-error` });
+  const drawError = keyed(error, ({ message, fixes }) => [
+    h("p", { role: "alert" }, message),
+    fixes.map(({ label, text, unit }) => {
+      const apply = () => {
+        ward.units[field.name] = unit;
+        sheet.enter(field.name, text, unit);
+      };
+      return button(".fix", `Use ${label}`, apply, keepsFocus);
+    }),
+  ]);
+  const element = h(`.field.${className}`, { "data-name": field.name }, label, control, echo, error, extras);
+  const target = control.querySelector("input[type=text]") ?? control;
+  target.setAttribute("aria-describedby", `${field.kind === "number" ? `${id}-unit ` : ""}${echo.id} ${error.id}`);
+
+  function showLines(reading, isFresh, text) {
+    const entry = sheet.bed.entries[field.name];
+    const isCarried = entry && entry.page !== sheet.page;
+    const origin = isCarried && `From ${sheet.site.bedside[entry.page] ?? entry.page}, ${clock(entry.at)}`;
+    const invalid = Boolean(entry && reading.error);
+    say(echo, invalid ? "" : [text, origin].filter(Boolean).join(" · ") || field.hint);
+    echo.classList.toggle("said", Boolean(text));
+    element.classList.toggle("carried", Boolean(isCarried));
+    drawError(invalid && { message: reading.error, fixes: reading.fixes });
+    error.inert = !isFresh;
+    target.ariaInvalid = invalid ? "true" : null;
+  }
+
+  return { element, showLines };
+}
+
+export function textInput(field, sheet, attributes, unit = () => undefined) {
+  const input = h("input", {
+    id: `field-${field.name}`,
+    type: "text",
+    autocomplete: "off",
+    autocorrect: "off",
+    autocapitalize: "off",
+    // A browser's spelling check may send the text to its maker.
+    spellcheck: "false",
+    enterkeyhint: "next",
+    oninput: () => sheet.draft(field.name, input.value, unit()),
+    onblur: () => sheet.commit(field.name),
+    ...attributes,
+  });
+  return input;
+}
+
+export function setText(input, text) {
+  if (input.value !== text) input.value = text;
+}
+
+export function numberField(field, sheet) {
+  let unit;
+  let isConvertible = false;
+  const input = textInput(field, sheet, { inputmode: "decimal" }, () => unit);
+
+  // A value that was accepted keeps its quantity. One still being typed, or refused, is given the new unit.
+  function nextUnit() {
+    const next = field.units[(field.units.indexOf(unit) + 1) % field.units.length];
+    ward.units[field.name] = next;
+    save();
+    if (isConvertible || !input.value.trim()) sheet.redraw();
+    else sheet.enter(field.name, input.value, next);
+  }
+
+  const id = `field-${field.name}-unit`;
+  const symbol = field.units.length > 1 ? button(".unit", "", nextUnit, { id, title: "Change the unit", ...keepsFocus }) : h("span.unit", { id });
+  const { element, showLines } = frame(field, sheet, "number", h(".box", {}, input, symbol));
+
+  function show(reading, isFresh) {
+    const entry = sheet.bed.entries[field.name];
+    const draft = sheet.bed.drafts[field.name];
+    const wanted = preferredUnit(field);
+    const converted = entry && !draft && isFresh && entry.unit !== wanted && reading.amounts?.[wanted];
+    const typed = draft?.text ? draft : entry;
+    unit = converted || !typed ? wanted : typed.unit;
+    isConvertible = Boolean(entry && !draft && !(isFresh && reading.error && !reading.amounts));
+    setText(input, converted || ((draft ?? entry)?.text ?? ""));
+    say(symbol, unit);
+    const echo = isFresh && entry && (reading.echo || (converted && `Entered as ${entry.text} ${entry.unit}`));
+    showLines(reading, isFresh, entry ? echo : reading.derived && `Calculated: ${reading.derived}`);
+  }
+
+  return { element, show };
+}
+
+/** A row of radio buttons. Tapping the chosen one again takes the answer back to unknown. */
+export function segments(name, options, choose, attributes) {
+  let chosen;
+  const radios = options.map(({ text }) =>
+    h("input", { type: "radio", name, value: text, autocomplete: "off", onclick: () => choose(text === chosen ? "" : text) }),
+  );
+  const labels = options.map(({ label }, place) => h("label", {}, radios[place], h("span", {}, label)));
+
+  function show(text) {
+    chosen = text;
+    for (const radio of radios) radio.checked = radio.value === text;
+  }
+
+  return { element: h(".segments", { role: "radiogroup", ...attributes }, labels), show };
+}
+
+export function choiceField(field, sheet) {
+  const group = segments(field.name, field.options, (text) => sheet.enter(field.name, text), { "aria-labelledby": `field-${field.name}-label` });
+  const letters = field.options.map((option) => option.label).join("").length;
+  const size = field.options.length > 6 ? "many" : letters > 12 || field.options.length > 3 ? "wide" : "narrow";
+  const { element, showLines } = frame(field, sheet, size, group.element);
+
+  function show(reading, isFresh) {
+    const entry = sheet.bed.drafts[field.name] ?? sheet.bed.entries[field.name];
+    group.show(entry?.text ?? sheet.form.defaults[field.name]);
+    showLines(reading, isFresh, !entry && reading.derived && `From other entries: ${reading.derived}`);
+  }
+
+  return { element, show };
+}

@@ -1,0 +1,25 @@
+/** "Copy to note" and the print view. The bed's label is added here, because it never leaves the browser. */
+
+import { describe } from "./beds.js";
+import { notify, question } from "./dialogs.js";
+import { clock, h } from "./dom.js";
+
+export function heading(form, bed) {
+  const today = new Date().toLocaleDateString("sv");
+  return `${form.title}, ${bed.label} (${describe(bed)}), ${today} ${clock(Date.now())}`;
+}
+
+export async function copy(text) {
+  try {
+    await navigator.clipboard.writeText(text);
+    notify("Copied. Paste it into the note.");
+  } catch {
+    // A tablet on plain HTTP has no clipboard interface.
+    const box = h("textarea", { readonly: true, rows: 12, "aria-label": "Note" }, text);
+    const closed = question({ title: "Copy this text", body: box, choices: [{ label: "Close", main: true }] });
+    await Promise.resolve();
+    box.select();
+    if (document.execCommand("copy")) box.before(h("p", {}, "Copied. Paste it into the note."));
+    await closed;
+  }
+}
