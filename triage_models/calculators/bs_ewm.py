@@ -6,8 +6,7 @@ import numpy as np
 
 from triage_models.calculators import shared
 from triage_models.calculators.declaration import Borrowed, Calculator, Paper, Restatement, Section, Setting
-from triage_models.clinical.arrays import Values
-from triage_models.clinical.catalogue.bedside import SEX
+from triage_models.clinical.arrays import Values, first_known
 from triage_models.clinical.catalogue.laboratory import DIFFERENTIAL
 
 COUNTS = ("wbc", *DIFFERENTIAL)
@@ -16,9 +15,9 @@ CHEMISTRY = ("crp", "ldh", "d_dimer", "ferritin", "fibrinogen")
 
 
 def _ferritin_by_sex(ferritin: Values, sex: Values) -> Values:
-    """The authors' standardization. With sex blank, the mean of the two."""
-    woman, man = (ferritin - 81.5) / 22.83, (ferritin - 215) / 61.67
-    return np.where(sex == SEX.codes["female"], woman, np.where(sex == SEX.codes["male"], man, (woman + man) / 2))
+    """The authors' standardization. With sex blank, the mean and the spread are halfway between the sexes'."""
+    male = first_known(sex, 0.5)
+    return (ferritin - np.interp(male, (0, 1), (81.5, 215))) / np.interp(male, (0, 1), (22.83, 61.67))
 
 
 # No open cohort links the X-ray score to death. An odds ratio of 1.10 a point, centred on 7.3, is a crude estimate from

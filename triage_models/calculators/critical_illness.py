@@ -55,5 +55,5 @@ CRITICAL_ILLNESS = Calculator(
             lambda on_oxygen: on_oxygen == 1,
         ),
     ),
-    restatements=(shared.GCS_FROM_AVPU, shared.COMA_IS_LEVEL_1),
+    restatements=(shared.GCS_FROM_AVPU, shared.LEVEL_FROM_GCS),
 )

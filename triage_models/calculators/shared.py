@@ -26,7 +26,11 @@ _TYPICAL_GCS = np.array([15, 14, 12, 8, 3, np.nan])
 
 GCS_FROM_AVPU = StandIn("gcs", lambda gcs, avpu: first_known(gcs, _TYPICAL_GCS[first_known(avpu, -1).astype(int)]))
 
-# NHAMCS records no GCS, so its triage level carries coma. ESI, KTAS and CTAS all make coma level 1.
-COMA_IS_LEVEL_1 = StandIn(
-    "triage_level", lambda triage_level, gcs: np.where(gcs <= 8, TRIAGE_LEVEL.codes["1"], triage_level)
+# NHAMCS records no GCS, so its triage level carries consciousness. KTAS and CTAS make a GCS of 8 or less level 1, and one
+# of 9 to 13 level 2; ESI does the same for an unresponsive and a lethargic patient.
+LEVEL_FROM_GCS = StandIn(
+    "triage_level",
+    lambda triage_level, gcs: np.fmin(
+        triage_level, np.where(gcs <= 8, TRIAGE_LEVEL.codes["1"], np.where(gcs <= 13, TRIAGE_LEVEL.codes["2"], np.nan))
+    ),
 )

@@ -90,5 +90,5 @@ TRAUMA = Calculator(
         ),
     ),
     cautions=(shared.PREGNANCY, shared.SEDATION),
-    restatements=(shared.GCS_FROM_AVPU, shared.COMA_IS_LEVEL_1),
+    restatements=(shared.GCS_FROM_AVPU, shared.LEVEL_FROM_GCS),
 )

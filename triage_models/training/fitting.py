@@ -1,8 +1,10 @@
 """Fitting and calibrating one setting of a calculator. Shipped models, hold-out fits and site models all come from here."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from os import cpu_count
 
 import numpy as np
 import pandas as pd
@@ -14,13 +16,14 @@ from triage_models.clinical.arrays import Mask, Values, known
 from triage_models.clinical.catalogue import VARIABLES
 from triage_models.clinical.patients import Patients
 from triage_models.clinical.variables import Number, Text
+from triage_models.errors import InputError
 from triage_models.inference.card import OutcomeCard, SettingCard
 from triage_models.inference.features import ModelView, Weights, directions, input_of
 from triage_models.inference.model import FittedSetting, Trees
 from triage_models.inference.risks import borrowed_effects, probability
 from triage_models.training.calibration import band_thresholds, refit_variance
 from triage_models.training.item_weights import FEWEST_PATIENTS, item_weights, keys_by_patient
-from triage_models.training.learner import SEED, Learner, Rows, grow, masked_copies
+from triage_models.training.learner import SEED, Learner, Rows, grow, masked_copies, record_marks
 from triage_models.training.metrics import calibration_line
 from triage_models.training.sample import Sample
 
@@ -122,6 +125,11 @@ class _Fit:
         by_fold += (by_fold[-1].mean() - by_fold.mean(axis=1))[:, None]
         margins = by_fold[self.fold[usable], np.arange(len(labels))]
         intercept, slope = calibration_line(labels, margins, offset=offset)
+        if slope <= 0:
+            # A negative slope would turn every monotone constraint on its head.
+            raise InputError(
+                f"These patients teach nothing about {name}: held out, they are ranked no better than by chance."
+            )
         low_below, high_from = band_thresholds(labels, probability(intercept + slope * margins + offset))
         return OutcomeCard(
             booster=f"{self.design.setting.name}-{self.teachers[name]}.ubj",
@@ -138,24 +146,18 @@ class _Fit:
         cohort, names = pd.factorize(self.sample.context["cohort"])
         steepness = np.array([design.learner.steepness.get(name, 1.0) for name in names])[cohort]
         offset = sum(borrowed_effects(design.borrowed, ModelView.of(design.calculator, patients)).values())
+        marks = record_marks(self.sample.patients, cohort, design.calculator.inputs)[originals]
         outcomes, trees = {}, {}
         for teacher in dict.fromkeys(self.teachers.values()):
             labels = self.sample.labels[teacher][originals]
-            rows = Rows(
-                self.features, labels, np.zeros(patients.size) + offset, cohort[originals], steepness[originals]
-            )
+            rows = Rows(self.features, labels, np.zeros(patients.size) + offset, marks, steepness[originals])
             usable = open_rows(design.setting, teacher, patients, labels)
             start = design.start.trees[teacher].booster() if design.start else None
             # The last fold holds nobody out: it is the booster that is kept.
-            boosters = [
-                grow(
-                    rows.take(usable & (self.fold[originals] != fold)),
-                    [*self.constraints.values()],
-                    design.learner,
-                    start,
-                )
-                for fold in range(FOLDS + 1)
-            ]
+            parts = [rows.take(usable & (self.fold[originals] != fold)) for fold in reversed(range(FOLDS + 1))]
+            grow_on = partial(grow, constraints=[*self.constraints.values()], learner=design.learner, start=start)
+            with ThreadPoolExecutor(cpu_count()) as pool:
+                boosters = list(pool.map(grow_on, parts))[::-1]
             kept = Trees(bytes(boosters[-1].save_raw("ubj")))
             for name in self.outcomes:
                 if self.teachers[name] == teacher:

@@ -1,9 +1,7 @@
 """Setting patients aside, fitting without them, and scoring them."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from os import cpu_count
 
 import numpy as np
 import pandas as pd
@@ -44,8 +42,7 @@ class HoldOut:
 
     def run(self, design: Design, sample: Sample) -> "HeldOut":
         folds = self.folds(sample)
-        with ThreadPoolExecutor(cpu_count()) as pool:
-            fits = list(pool.map(lambda rows: design.fit(sample.take(~rows)), folds))
+        fits = [design.fit(sample.take(~rows)) for rows in folds]
         fold = np.select(folds, range(len(folds)), -1)
         set_aside = replace(sample, context=sample.context.assign(fold=fold)).take(fold >= 0)
         # Like the form, the hold-out gives no number to a patient with nothing but an age.

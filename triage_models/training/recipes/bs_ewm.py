@@ -11,7 +11,7 @@ from triage_models.training.study import Study
 
 
 def recipe(files: CohortFiles) -> Recipe:
-    learner = Learner(steepness=covid.WUHAN_STEEPNESS)
+    learner = Learner(rounds=250, feature_share=0.15, shrinkage=30, steepness=covid.WUHAN_STEEPNESS)
     study = Study(
         Design(BS_EWM, BS_EWM.settings[0], learner, borrowed=BS_EWM.from_literature, calibrate_on="divine"),
         sample_of(files.rows(*covid.POOL, youngest=BS_EWM.youngest), ("death",)),

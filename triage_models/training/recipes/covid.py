@@ -12,7 +12,7 @@ POOL_LIMITS = (
 )
 
 # Median LDH of survivors and decedents: 251 and 566 U/L at Tongji, 283 and 406 in Brescia, 251 and 339 in Istanbul.
-WUHAN_STEEPNESS = {"tongji": 3.0, "ictcf": 3.0}
+WUHAN_STEEPNESS = {"tongji": 2.0, "ictcf": 2.0}
 
 
 def divine_hospitals(*reports: Report) -> HoldOut:

@@ -11,7 +11,7 @@ from triage_models.training.study import Study
 
 
 def recipe(files: CohortFiles) -> Recipe:
-    learner = Learner(rounds=350, steepness=covid.WUHAN_STEEPNESS)
+    learner = Learner(depth=2, rounds=500, learning_rate=0.08, feature_share=0.2, steepness=covid.WUHAN_STEEPNESS)
     study = Study(
         Design(COVID_MORTALITY, COVID_MORTALITY.settings[0], learner, calibrate_on="divine"),
         sample_of(files.rows(*covid.POOL, youngest=COVID_MORTALITY.youngest), ("death",)),

@@ -14,7 +14,11 @@ def recipe(files: CohortFiles) -> Recipe:
     # The X-ray defines stage C, so it stays out of the evaluation.
     rows = files.rows("divine", youngest=COVID_SEVERITY.youngest).drop(columns="xray_infiltrates")
     study = Study(
-        Design(COVID_SEVERITY, COVID_SEVERITY.settings[0], Learner()),
+        Design(
+            COVID_SEVERITY,
+            COVID_SEVERITY.settings[0],
+            Learner(rounds=200, feature_share=0.5, least_leaf=3, taught_by={"c_or_worse": "d"}),
+        ),
         sample_of(rows, ("critical", "d", "c_or_worse")),
         "adults admitted with COVID-19 to five Catalan hospitals, 2020-21 (DIVINE)",
         (

@@ -33,7 +33,9 @@ def recipe(files: CohortFiles) -> Recipe:
         Report(OUTCOME, None, "without those, and with the first complaint only", _first_complaint_only),
     )
     study = Study(
-        Design(CRITICAL_ILLNESS, CRITICAL_ILLNESS.settings[0], Learner(learning_rate=0.1, rounds=200, masked_copies=2)),
+        Design(
+            CRITICAL_ILLNESS, CRITICAL_ILLNESS.settings[0], Learner(learning_rate=0.08, rounds=200, masked_copies=2)
+        ),
         sample_of(rows, (OUTCOME,)),
         "adult visits to US emergency departments, 2016-22 (NHAMCS)",
         (HoldOut("NHAMCS 2021-22", lambda sample: [sample.where("period", "2021", "2022")], reports),),
@@ -41,6 +43,6 @@ def recipe(files: CohortFiles) -> Recipe:
     limits = (
         "NHAMCS complaints were coded after the visit, and the later ones may hold more than was known at triage.",
         "The mapping from NHAMCS's codes to complaints is model-labelled. A complaint without a code takes its group's weight.",
-        "NHAMCS has no 24-hour clock, and no GCS or AVPU: a GCS of 8 or less counts as triage level 1.",
+        "NHAMCS has no 24-hour clock, and no GCS or AVPU: reduced consciousness sets the triage level to at least 2, or 1 in coma.",
     )
     return Recipe(CRITICAL_ILLNESS, ("nhamcs",), (study,), limits)

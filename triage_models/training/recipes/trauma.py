@@ -34,7 +34,7 @@ def recipe(files: CohortFiles) -> Recipe:
         Design(
             TRAUMA,
             TRAUMA.setting("ed"),
-            Learner(depth=2, rounds=200, masked_copies=3, taught_by={"death": "icu_or_death"}),
+            Learner(depth=2, shrinkage=10, taught_by={"death": "icu_or_death"}),
             borrowed=(_gcs_effect(titco),),
         ),
         visits,
@@ -50,7 +50,7 @@ def recipe(files: CohortFiles) -> Recipe:
     )
     major = Study(
         # TITCO records an intent only for assault, so a blank there is no unknown.
-        Design(TRAUMA, TRAUMA.setting("major"), Learner(), withheld=("intent",)),
+        Design(TRAUMA, TRAUMA.setting("major"), Learner(masked_copies=2), withheld=("intent",)),
         admitted,
         "patients admitted with major trauma to four Indian hospitals, 2013-15 (TITCO)",
         (
@@ -69,7 +69,7 @@ def recipe(files: CohortFiles) -> Recipe:
     )
     limits = (
         "NHAMCS has too few injury deaths for trees of their own: death is calibrated on the trees for intensive care or death.",
-        "NHAMCS has no GCS. In the ed setting its effect is borrowed from TITCO, and a GCS of 8 or less counts as triage level 1.",
+        "NHAMCS has no GCS. In the ed setting its effect is borrowed from TITCO, and a GCS under 14 sets the triage level to at least 2, or 1 from 8 down.",
     )
     ratios = survival_ratios(admitted.patients["icd10"], admitted.labels["death"])
     return Recipe(TRAUMA, ("titco", "nhamcs"), (ed, major), limits, ratios)

@@ -1,0 +1,42 @@
+"""Remaking the shipped assets from the cohorts."""
+
+import shutil
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from triage_models.inference.card import CohortCredit
+from triage_models.inference.folder import Folder
+from triage_models.training.cohorts import COHORTS
+from triage_models.training.icd10_titles import write_titles
+from triage_models.training.packing import folder_of
+from triage_models.training.recipes import RECIPES
+from triage_models.training.recipes.recipe import CohortFiles, Recipe
+from triage_models.training.study import Findings
+
+TUNING = (
+    "The learner's settings were chosen by cross-validation without the fixed hold-outs. A hold-out that rotates through "
+    "years or hospitals shares patients with that choice."
+)
+
+
+def shipped_folder(recipe: Recipe, findings: Sequence[Findings]) -> Folder:
+    cohorts = [COHORTS[name] for name in recipe.cohorts]
+    return folder_of(
+        (each.fitted for each in findings),
+        cohorts=(CohortCredit.model_validate(cohort, from_attributes=True) for cohort in cohorts),
+        limits=(*recipe.limits, *(limit for cohort in cohorts for limit in cohort.limits), TUNING),
+        survival_ratios=recipe.survival_ratios,
+        aggregates={},
+    )
+
+
+def rebuild(cohorts: Path, assets: Path, calculators: Sequence[str], starting: Callable[[str], None]) -> None:
+    """`starting` is told each calculator's name as work on it begins."""
+    files = CohortFiles(cohorts)
+    write_titles(assets)
+    for name in calculators:
+        starting(name)
+        recipe = RECIPES[name](files)
+        folder = shipped_folder(recipe, [study.run() for study in recipe.studies])
+        shutil.rmtree(assets / "models" / name, ignore_errors=True)
+        folder.write(assets / "models" / name)
