@@ -2,7 +2,7 @@
 
 import typer
 
-from triage_models.cli import assess, batch, inputs, serve
+from triage_models.cli import assess, batch, inputs, rebuild, serve
 from triage_models.cli.terminal import Commands
 
 app = typer.Typer(
@@ -18,3 +18,4 @@ app.command()(serve.serve)
 app.command()(assess.assess)
 app.command()(batch.batch)
 app.command()(inputs.inputs)
+app.command()(rebuild.rebuild)

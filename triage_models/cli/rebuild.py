@@ -1,0 +1,35 @@
+"""`triage-models rebuild`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from triage_models.cli.terminal import say
+from triage_models.paths import ASSETS
+
+
+def rebuild(
+    cohorts: Annotated[Path, typer.Argument(metavar="COHORTS_DIR", help="The folder that docs/cohorts.md describes.")],
+    only: Annotated[
+        list[str] | None, typer.Option("--only", metavar="CALCULATOR", help="Remake this one. May be repeated.")
+    ] = None,
+) -> None:
+    """Remake the shipped models and ICD-10 titles from the open cohorts."""
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+    from triage_models.calculators import CALCULATORS, calculator_named
+    from triage_models.training.rebuild import rebuild
+
+    names = [calculator_named(name).name for name in only or CALCULATORS]
+    columns = ("{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    with Progress(*columns, console=Console(stderr=True)) as progress:
+        task = progress.add_task("Reading", total=len(names))
+
+        def starting(name: str) -> None:
+            progress.update(task, description=f"Fitting {name}", completed=names.index(name))
+
+        rebuild(cohorts, ASSETS, names, starting)
+        progress.update(task, description="Fitted", completed=len(names))
+    say(f"Wrote {ASSETS / 'models'}.")
