@@ -2,6 +2,10 @@
 
 import hashlib
 import json
+import os
+import re
+import secrets
+import shutil
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +17,8 @@ from triage_models.errors import ModelError
 from triage_models.inference.card import FORMAT, Card
 
 CARD = "card.json"
+_PARTIAL = ".part"
+_LEFT_OVER = re.compile(r"\.([0-9a-f]{16}\.new|[0-9a-f]{8}\.part)$")
 
 
 def _checksum(content: bytes) -> str:
@@ -36,12 +42,35 @@ class Folder:
     def of(cls, card: Card, files: Mapping[str, bytes]) -> "Folder":
         return cls(card, files, _stored(card, files)["version"])
 
-    def write(self, path: Path) -> None:
-        path.mkdir(parents=True, exist_ok=True)
-        for name, content in self.files.items():
-            (path / name).write_bytes(content)
-        text = json.dumps(_stored(self.card, self.files), indent=1, ensure_ascii=False)
-        (path / CARD).write_text(text + "\n", encoding="utf-8")
+    def write(self, path: Path, *, replace: bool = False) -> None:
+        """Whole or not at all: killed at any moment, it leaves what was there before, or the new model."""
+        check_writable(path, replace=replace)
+        if (path / CARD).exists():
+            self._commit(path)
+            return
+        path = path.resolve()
+        draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}{_PARTIAL}")
+        draft.mkdir(parents=True)
+        try:
+            self._commit(draft)
+            if path.exists():
+                path.rmdir()
+            draft.rename(path)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+
+    def _commit(self, path: Path) -> None:
+        """No portable call swaps two folders. So new files wait beside the old, and replacing the card swaps them all."""
+        stored, earlier = _stored(self.card, self.files), _listed_files(path) or ()
+        waiting = {name: _waiting(path, name, checksum) for name, checksum in stored["files"].items()}
+        for name, file in waiting.items():
+            _put(file, self.files[name])
+        _put(path / CARD, (json.dumps(stored, indent=1, ensure_ascii=False) + "\n").encode())
+        for name, file in waiting.items():
+            file.replace(path / name)
+        for file in path.iterdir():
+            if _LEFT_OVER.search(file.name) or (file.name in earlier and file.name not in self.files):
+                file.unlink()
 
     @classmethod
     def read(cls, path: Path) -> "Folder":
@@ -53,16 +82,55 @@ class Folder:
                     f"{FORMAT}. Upgrade triage-models."
                 )
             if stored["version"] != _version(stored):
-                raise _damaged(path, f"{CARD} has changed since it was written")
-            files = {name: (path / Path(name).name).read_bytes() for name in stored["files"]}
-            for name, content in files.items():
-                if _checksum(content) != stored["files"][name]:
-                    raise _damaged(path, f"{name} has changed since it was written")
+                raise damaged(path, f"{CARD} has changed since it was written")
+            files = {name: _content(path, name, checksum) for name, checksum in stored["files"].items()}
             return cls(Card.model_validate(stored), files, stored["version"])
         except OSError as error:
-            raise _damaged(path, f"{Path(error.filename).name} cannot be read ({error.strerror})") from None
-        except (ValidationError, ValueError, KeyError, TypeError):
-            raise _damaged(path, f"{CARD} is not a whole model card") from None
+            raise damaged(path, f"{Path(error.filename).name} cannot be read ({error.strerror})") from None
+        except (ValidationError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
+            raise damaged(path, f"{CARD} is not a whole model card") from None
+
+
+def check_writable(path: Path, *, replace: bool) -> None:
+    """A model may go where there is nothing, and when asked, over another model. Never over anything else."""
+    if not path.exists() or (path.is_dir() and not any(path.iterdir())):
+        return
+    if _listed_files(path) is None:
+        raise ModelError(f"{path} is not a readable model folder, so nothing is written over it. Move it away.")
+    if not replace:
+        raise ModelError(f"{path} holds a model already. Choose another folder, or give --replace.")
+
+
+def _listed_files(path: Path) -> list[str] | None:
+    try:
+        stored = json.loads((path / CARD).read_bytes())
+        return list(stored["files"]) if "calculator" in stored else None
+    except (OSError, ValueError, KeyError, TypeError, RecursionError):
+        return None
+
+
+def _waiting(path: Path, name: str, checksum: str) -> Path:
+    return path / f"{name}.{checksum[:16]}.new"
+
+
+def _put(file: Path, content: bytes) -> None:
+    partial = file.with_name(f".{file.name}.{secrets.token_hex(4)}{_PARTIAL}")
+    with partial.open("xb") as stream:
+        stream.write(content)
+        stream.flush()
+        os.fsync(stream.fileno())
+    partial.replace(file)
+
+
+def _content(path: Path, name: str, checksum: str) -> bytes:
+    if Path(name).name != name:
+        raise damaged(path, f"{CARD} names a file outside the folder")
+    # A write that was killed just after its card went in has left this file waiting.
+    waiting = _waiting(path, name, checksum)
+    content = (waiting if waiting.exists() else path / name).read_bytes()
+    if _checksum(content) != checksum:
+        raise damaged(path, f"{name} has changed since it was written")
+    return content
 
 
 def _stored(card: Card, files: Mapping[str, bytes]) -> dict[str, Any]:
@@ -70,5 +138,5 @@ def _stored(card: Card, files: Mapping[str, bytes]) -> dict[str, Any]:
     return {"version": _version(stored), **stored}
 
 
-def _damaged(path: Path, cause: str) -> ModelError:
+def damaged(path: Path, cause: str) -> ModelError:
     return ModelError(f"The model folder {path} is damaged or incomplete: {cause}. Restore it, or make it again.")
