@@ -5,8 +5,9 @@ import unicodedata
 from dataclasses import dataclass
 
 _TYPED = re.compile(
-    r"(?P<bound>[<>≤≥]?)=?\s*(?P<sign>[-+−]?)"
-    r"(?P<digits>\d{1,3}(?:[ '’]\d{3})+(?![\d^*])(?:[.,]\d+)?|[.,]?\d[\d.,]*)(?P<power>[eE][-+]?\d{1,3})?\s*(?P<unit>.*)",
+    r"(?P<bound>[<>≤≥]?=?)\s*(?P<sign>[-+−]?)"
+    r"(?P<digits>\d{1,3}(?:[ '’]\d{3})+(?![\d^*])(?:[.,]\d+)?|[.,]?\d[\d.,]*)"
+    r"(?P<power>[eE][-+]?\d{1,3})?\s*(?P<unit>.*)",
     re.ASCII | re.DOTALL,
 )
 _DECIMAL = re.compile(r"\d*[.,]?\d*")
@@ -19,7 +20,7 @@ class TypedNumber:
     """Every number that the digits could mean: `1,500` is 1.5 or 1500."""
     unit: str
     bound: str
-    """`<` or `>` where a laboratory reported only a limit. The limit is then taken as the value."""
+    """`<`, `>`, `<=` and their like, where only a limit was reported."""
 
 
 def read_number(text: str, decimal: str | None = None) -> TypedNumber | None:

@@ -43,7 +43,13 @@ DEGREES = (
     Unit("°F", 5 / 9, ("[degF]", "Fahrenheit", "degrees F"), zero=32),
 )
 PER_MINUTE = (
-    Unit("/min", spellings=("bpm", "per min", "per minute", "beats/min", "breaths/min", "1/min", "min-1", "rpm")),
+    Unit(
+        "/min",
+        spellings=(
+            *("bpm", "rpm", "1/min", "min-1", "per min", "per minute", "/minute"),
+            *("beats/min", "breaths/min", "beats/minute", "breaths/minute"),
+        ),
+    ),
 )
 MMHG = (Unit("mmHg"),)
 GAS_PRESSURE = (Unit("mmHg"), Unit("kPa", 7.50062))
@@ -53,7 +59,7 @@ GCS_POINTS = (Unit("", spellings=("{score}", "points", "/15")),)
 RATIO = (Unit("", spellings=("ratio",)),)
 CELLS = (
     Unit("10⁹/L", spellings=("G/L", "/nL")),
-    Unit("10³/µL", spellings=("K/uL", "10^3/mm3", "K/mm3", "thou/uL"), offered=False),
+    Unit("10³/µL", spellings=("K/uL", "10^3/mm3", "K/mm3", "thou/uL", "10^3/mcL", "K/mcL"), offered=False),
     Unit("/µL", 0.001, ("/mm3", "cells/uL", "cells/mm3", "/cumm", "per uL")),
 )
 ENZYME = (Unit("U/L", spellings=("IU/L",)), Unit("µkat/L", 60))

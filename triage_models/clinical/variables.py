@@ -26,7 +26,7 @@ LONGEST_VALUE = 60
 def is_blank(value: object) -> bool:
     if isinstance(value, str):
         return value.strip().lower() in BLANK_WORDS
-    return value is None or (isinstance(value, float | np.floating) and math.isnan(value))
+    return value is None or (isinstance(value, float | np.floating | Decimal) and math.isnan(value))
 
 
 def quoted(value: object) -> str:
@@ -96,11 +96,11 @@ class Number(Variable):
 
     def parse(self, value: object, unit: str | None = None, decimal: str | None = None) -> float:
         """The amount in the standard unit. A unit in the text wins over `unit`, which is the field's or column's."""
-        given = self.unit(unit) if unit else self.units[0]
-        if isinstance(value, Real | Decimal) and not isinstance(value, bool) and abs(value) < 1e12:  # type: ignore[arg-type,operator]
+        given, bound = self.unit(unit) if unit else self.units[0], ""
+        if isinstance(value, Real | Decimal) and not isinstance(value, bool) and abs(value) < 1e12:  # type: ignore[operator]
             readings: tuple[float, ...] = (float(value),)
         elif isinstance(value, str) and len(value) <= LONGEST_VALUE and (typed := read_number(value, decimal)):
-            readings = typed.readings
+            readings, bound = typed.readings, typed.bound
             if typed.unit and plain_spelling(typed.unit) not in self._spellings:
                 others = "".join(f", or give it in {other.symbol}" for other in self.units if other is not given)
                 reason = f"is not a number in a known unit. Enter {self.allowed(given)}{others}."
@@ -115,7 +115,14 @@ class Number(Variable):
             raise InputError(self.refusal(value, f"could be {either}. Type the one that you mean."), self.name)
         if not fitting:
             raise self._impossible(value, readings, given)
-        return given.to_standard(fitting[0])
+        return self._past_limit(given.to_standard(fitting[0]), bound)
+
+    def _past_limit(self, limit: float, bound: str) -> float:
+        """A limit is taken as the value, but SBP `<90` and GCS `<15` as 90 and 15 would raise no red flag."""
+        if (bound, self.worse) not in (("<", "lower"), ("<", "unusual"), (">", "unusual")):
+            return limit
+        past = round(limit + (1 if bound == ">" else -1) * 10.0**-self.decimals, 9)
+        return past if self.is_possible(past) else limit
 
     def _impossible(self, value: object, readings: tuple[float, ...], given: Unit) -> InputError:
         message = self.refusal(value, f"is not possible. Enter {self.allowed(given)}.")
