@@ -31,7 +31,7 @@ def create_app() -> FastAPI:
         docs_url=None,
         redoc_url=None,
         exception_handlers={HTTPException: _refuse},
-        # FastAPI would otherwise export requests and errors wherever the OTEL_ variables of this machine point.
+        # An OpenTelemetry provider in this process would otherwise be handed every request.
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
     )
     app.include_router(assessing.router)
