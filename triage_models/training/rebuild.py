@@ -7,6 +7,7 @@ from pathlib import Path
 from triage_models.inference.card import CohortCredit
 from triage_models.inference.folder import Folder
 from triage_models.training.cohorts import COHORTS
+from triage_models.training.evidence import aggregates
 from triage_models.training.icd10_titles import write_titles
 from triage_models.training.packing import folder_of
 from triage_models.training.recipes import RECIPES
@@ -14,8 +15,8 @@ from triage_models.training.recipes.recipe import CohortFiles, Recipe
 from triage_models.training.study import Findings
 
 TUNING = (
-    "The learner's settings were chosen by cross-validation without the fixed hold-outs. A hold-out that rotates through "
-    "years or hospitals shares patients with that choice."
+    "The learner's settings were chosen by cross-validation without the fixed hold-outs. A hold-out that rotates "
+    "through years or hospitals shares patients with that choice."
 )
 
 
@@ -26,7 +27,7 @@ def shipped_folder(recipe: Recipe, findings: Sequence[Findings]) -> Folder:
         cohorts=(CohortCredit.model_validate(cohort, from_attributes=True) for cohort in cohorts),
         limits=(*recipe.limits, *(limit for cohort in cohorts for limit in cohort.limits), TUNING),
         survival_ratios=recipe.survival_ratios,
-        aggregates={},
+        aggregates=aggregates(findings),
     )
 
 
