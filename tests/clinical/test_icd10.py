@@ -198,4 +198,4 @@ def test_any_text_is_refused_or_read_into_codes_that_read_the_same(text):
 def test_an_unknown_code_does_not_hide_a_red_flag():
     with pytest.raises(InputError, match="unknown XYZ") as refusal:
         read_codes("S06.5 S06.6 XYZ")
-    assert refusal.value.red_flags == ("Intracranial injury.",)
+    assert refusal.value.red_flags == ("Intracranial injury",)

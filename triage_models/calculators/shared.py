@@ -16,8 +16,8 @@ PREGNANCY = Rule("Pregnant: vitals and blood tests read differently, and the mod
 SEDATION = Rule("Intubated: enter the GCS from before sedation.", lambda intubated: intubated == 1)
 
 COVID_CAVEAT = (
-    "It describes people admitted with COVID-19, not everyone who tests positive. The shipped model's patients fell ill "
-    "before Omicron and nearly all were unvaccinated, so today's risks are lower."
+    "It describes people admitted with COVID-19, not everyone who tests positive. The shipped model's patients fell "
+    "ill before Omicron and nearly all were unvaccinated, so today's risks are lower."
 )
 COVID_NOT_FOR = "children, people who are well enough to go home, or decisions to limit treatment"
 
@@ -26,8 +26,8 @@ _TYPICAL_GCS = np.array([15, 14, 12, 8, 3, np.nan])
 
 GCS_FROM_AVPU = StandIn("gcs", lambda gcs, avpu: first_known(gcs, _TYPICAL_GCS[first_known(avpu, -1).astype(int)]))
 
-# NHAMCS records no GCS, so its triage level carries consciousness. KTAS and CTAS make a GCS of 8 or less level 1, and one
-# of 9 to 13 level 2; ESI does the same for an unresponsive and a lethargic patient.
+# NHAMCS records no GCS, so its triage level carries consciousness. KTAS and CTAS make a GCS of 8 or less level 1, and
+# one of 9 to 13 level 2; ESI does the same for an unresponsive and a lethargic patient.
 LEVEL_FROM_GCS = StandIn(
     "triage_level",
     lambda triage_level, gcs: np.fmin(

@@ -27,8 +27,9 @@ DERIVATIONS: tuple[Formula[Values], ...] = (
     Formula("on_oxygen", lambda fio2: yes_no(fio2 > AIR, given=fio2)),
     Formula("fio2", lambda on_oxygen: np.where(on_oxygen == 0, AIR, np.nan)),
     Formula("obesity", lambda bmi: yes_no(bmi >= 30, given=bmi)),
+    Formula("confusion", lambda gcs: np.where(gcs < 15, 1, np.nan)),
     Formula("confusion", lambda avpu: yes_no(avpu > 0, given=avpu)),
-    Formula("confusion", lambda gcs: yes_no(gcs < 15, given=gcs)),
+    Formula("confusion", lambda gcs: np.where(gcs == 15, 0, np.nan)),
 )
 
 

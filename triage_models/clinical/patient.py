@@ -85,7 +85,9 @@ def read_patient(inputs: Mapping[str, object], units: Mapping[str, str] | None =
             errors.append(error)
 
     columns = Patients(1, {name: column_of(name, [value], _FIRST) for name, value in values.items()})
-    patient = Patient(values, tuple(errors), columns, tuple(red_flags(columns)))
+    # A list with one unknown code is refused whole, but its known codes still raise their flags.
+    flags = dict.fromkeys((*red_flags(columns), *(flag for error in errors for flag in error.red_flags)))
+    patient = Patient(values, tuple(errors), columns, tuple(flags))
     if broken := columns.meeting(CONTRADICTIONS):
         return replace(patient, errors=(*errors, *map(patient.contradiction, broken)))
     return patient

@@ -33,7 +33,8 @@ ADULTS = (
 
 def is_pregnant(pregnant: Values, complaint: Listed) -> Mask:
     """Answered yes, or left blank with a complaint such as "32 weeks pregnant"."""
-    return (pregnant == 1) | ((pregnant != 0) & complaint.any(lambda item: "pregnan" in item.key))
+    said: Mask = (pregnant == 1) | ((pregnant != 0) & complaint.any(lambda item: item.group == "pregnancy"))
+    return said
 
 
 def penetrating_trunk_or_head(mechanism: Values, icd10: Listed) -> Mask:
@@ -43,7 +44,7 @@ def penetrating_trunk_or_head(mechanism: Values, icd10: Listed) -> Mask:
 
 def head_injury_on_anticoagulants(anticoagulated: Values, icd10: Listed, complaint: Listed) -> Mask:
     head_injury = icd10.any(lambda injury: injury.head) | complaint.any(lambda item: item.key == "head_injury")
-    return head_injury & (anticoagulated == 1)
+    return head_injury & np.equal(anticoagulated, 1)
 
 
 RULES = (
@@ -75,5 +76,5 @@ def red_flags(patients: Patients) -> dict[str, Mask]:
 
 _OWN_FLAGS: dict[str, Callable[[Any], str | None]] = {
     "icd10": lambda injury: injury.red_flag,
-    "complaint": lambda complaint: complaint.label[0].upper() + complaint.label[1:] if complaint.red_flag else None,
+    "complaint": lambda complaint: complaint.label if complaint.red_flag else None,
 }

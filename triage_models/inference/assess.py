@@ -43,7 +43,7 @@ def scores_of(model: Model, patient: Patient) -> dict[str, ScoreResult]:
 
 
 def assess_patient(model: Model, patient: Patient) -> Assessment:
-    """Raises an InputError for a bad value or a patient outside the population, or an IncompleteError for too little."""
+    """Raises InputError for a bad value or a patient outside the population, and IncompleteError for too little."""
     patient.raise_errors()
     ((fitted, _),) = by_setting(model, patient.columns)
     prediction = Prediction(fitted, patient.columns, explain=True)

@@ -1,6 +1,6 @@
 """The contents of card.json: what a model is, how it did, and the numbers that turn its boosters into risks.
 
-Hospitals keep folders in this format. A change that an older folder would not satisfy needs a new FORMAT and a migration.
+Hospitals keep folders in this format. A change that an older folder would fail needs a new FORMAT and a migration.
 """
 
 from pydantic import BaseModel, ConfigDict

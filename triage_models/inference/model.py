@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
-import xgboost
 from numpy.typing import NDArray
 
 from triage_models.calculators import calculator_named
@@ -17,6 +17,9 @@ from triage_models.inference.card import Card, SettingCard
 from triage_models.inference.features import input_of
 from triage_models.inference.folder import Folder
 
+if TYPE_CHECKING:
+    import xgboost
+
 MANY_ROWS = 500
 
 
@@ -25,25 +28,37 @@ class Trees:
 
     def __init__(self, stored: bytes) -> None:
         self.stored = stored
-        self._serial = self._load(threads=1)
 
-    def _load(self, threads: int) -> xgboost.Booster:
+    def _load(self, threads: int) -> "xgboost.Booster":
+        # Here, so that a form is usable during the second that XGBoost takes to import.
+        import xgboost
+
         booster = xgboost.Booster({"nthread": threads}, model_file=bytearray(self.stored))
         booster.set_param({"nthread": threads})
         return booster
 
     @cached_property
-    def _parallel(self) -> xgboost.Booster:
+    def _serial(self) -> "xgboost.Booster":
+        return self._load(threads=1)
+
+    @cached_property
+    def _parallel(self) -> "xgboost.Booster":
         return self._load(threads=0)
 
-    def booster(self, rows: int = 1) -> xgboost.Booster:
+    def booster(self, rows: int = 1) -> "xgboost.Booster":
         return self._parallel if rows >= MANY_ROWS else self._serial
 
     def margins(self, features: NDArray[np.float32]) -> NDArray[np.float64]:
         margins = self.booster(len(features)).inplace_predict(features, predict_type="margin", validate_features=False)
         return np.asarray(margins, dtype=np.float64)
 
-    def shap_values(self, features: xgboost.DMatrix) -> NDArray[np.float64]:
+    @staticmethod
+    def matrix(features: NDArray[np.float32]) -> "xgboost.DMatrix":
+        import xgboost
+
+        return xgboost.DMatrix(features, nthread=1)
+
+    def shap_values(self, features: "xgboost.DMatrix") -> NDArray[np.float64]:
         """Exact TreeSHAP: one column for each feature, then the expected margin."""
         values = self.booster(features.num_row()).predict(features, pred_contribs=True, validate_features=False)
         return values.astype(np.float64)

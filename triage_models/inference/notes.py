@@ -24,7 +24,10 @@ def notes_for(patient: Patient, prediction: Prediction, band: str, scores: Mappi
     if band != "high":
         for score in scores.values():
             if score.alarming:
-                yield f"{score.label} is {score.text}, in its own high band, and this model's figure is not. Do not let the model overrule it."
+                yield (
+                    f"{score.label} is {score.text}, in its own high band, and this model's figure is not. "
+                    "Do not let the model overrule it."
+                )
     if reasons := list(prediction.provisional_reasons):
         yield f"Provisional: {listed(reasons)}."
         if blank := weightiest_blank(prediction):
@@ -34,7 +37,7 @@ def notes_for(patient: Patient, prediction: Prediction, band: str, scores: Mappi
     for name, (low, high) in fitted.card.ranges.items():
         if isinstance(value := patient.value(name), float) and not low <= value <= high:
             span = f"{low:g} to {VARIABLES[name].show(high)}"
-            yield f"{patient.describe(name)} is beyond what the model learned from ({span}), so the risk may be further out."
+            yield f"{patient.describe(name)} is beyond the training range ({span}), where the risk stops moving."
     if untested := [VARIABLES[name].label for name in fitted.card.untested if prediction.view.known(name)[0]]:
         yield f"No hold-out tested the effect of {listed(untested)}."
 

@@ -113,7 +113,5 @@ class Prediction:
         """The probability of each stage. Empty for a calculator without stages."""
         stages = self.fitted.calculator.stages
         or_worse = [self.outcomes[name].risk if name else np.ones(self.patients.size) for _, name in stages]
-        return {
-            stage: share - worse
-            for (stage, _), share, worse in zip(stages, or_worse, [*or_worse[1:], 0.0], strict=False)
-        }
+        or_worse.append(np.zeros(self.patients.size))
+        return {stage: or_worse[place] - or_worse[place + 1] for place, (stage, _) in enumerate(stages)}

@@ -4,20 +4,19 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
-import xgboost
 from numpy.typing import NDArray
 
 from triage_models.calculators.declaration import Borrowed
 from triage_models.clinical.arrays import Values, first_known
 from triage_models.inference.card import OutcomeCard
 from triage_models.inference.features import ModelView
-from triage_models.inference.model import FittedSetting
+from triage_models.inference.model import FittedSetting, Trees
 
 Z_95 = 1.959964
 
 
 def probability(log_odds: Values) -> Values:
-    return 1 / (1 + np.exp(-log_odds))
+    return np.reciprocal(1 + np.exp(-log_odds))
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,7 @@ def risks_of(
     """Calibrated risks by outcome, from the narrowest, with nested outcomes in order and the rules applied."""
     features = view.features(fitted.card.features, fitted.card.weights)
     borrowed = borrowed_effects(fitted.card.borrowed, view)
-    matrix = xgboost.DMatrix(features, nthread=1) if explain else None
+    matrix = Trees.matrix(features) if explain else None
     names = [outcome.name for outcome in fitted.declared.outcomes if outcome.name in fitted.trees]
     risks = {}
     for name in [fitted.declared.headline] if headline_only else names:

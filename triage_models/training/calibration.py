@@ -6,9 +6,9 @@ from triage_models.clinical.arrays import Values
 from triage_models.training.metrics import Groups, calibration_line, log_odds, resamples
 
 INTERVAL_MEANING = (
-    "A 95% interval for the rate among patients like this one in the model's population. It adds two uncertainties: how "
-    "far such a risk moves when the model is refitted on other patients, and how well calibration is known from the "
-    "hold-out. It does not cover a blank input, or a hospital unlike the cohort's."
+    "A 95% interval for the rate among patients like this one in the model's population. It adds two uncertainties: "
+    "how far such a risk moves when the model is refitted on other patients, and how well calibration is known from "
+    "the hold-out. It does not cover a blank input, or a hospital unlike the cohort's."
 )
 BAND_MEANING = (
     "On the hold-out, 5% of those who had the outcome were in the low band, and 10% of those who did not were in the "

@@ -1,10 +1,11 @@
-"""Fitting and calibrating one setting of a calculator. Shipped models, hold-out fits and site models all come from here."""
+"""Fitting and calibrating one setting. Shipped models, hold-out fits and site models all come from here."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from os import cpu_count
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -44,9 +45,11 @@ class Design:
     """Inputs that the patients have, but that must not be learned."""
     start: FittedSetting | None = None
     """A model whose trees and item weights are kept, and added to."""
+    as_at_the_bedside: Callable[[Sample], Sample] = lambda sample: sample
+    """Where records hold more than a form will, how to make them alike before learning from them."""
 
     def fit(self, sample: Sample) -> FittedSetting:
-        return _Fit(self, sample).fitted()
+        return _Fit(self, self.as_at_the_bedside(sample)).fitted()
 
 
 def open_rows(setting: Setting, outcome: str, patients: Patients, labels: Values) -> Mask:
@@ -113,12 +116,25 @@ class _Fit:
         features[:, [input_of(name) in unlearned for name in names]] = np.nan
         return features
 
+    @cached_property
+    def reference(self) -> Mask:
+        """The patients whose risks the model gives."""
+        chosen = self.design.calibrate_on
+        return self.sample.where("cohort", chosen) if chosen else np.ones(self.sample.size, dtype=bool)
+
+    def _lacking(self, name: str) -> Mask:
+        """The copies whose blank must teach the trees nothing."""
+        patients, originals = self.copies
+        recorded = self.sample.patients.known(name)
+        # A blank stands for the reference cohort's typical value. Montefiore's D-dimer runs three times higher.
+        elsewhere = ~self.reference[originals] & recorded[self.reference].any()
+        lacking: Mask = ~recorded[originals] | (elsewhere & ~patients.known(name))
+        return lacking
+
     def _outcome(self, name: str, boosters: list[xgboost.Booster], rows: Rows) -> OutcomeCard:
         """Calibrate on each patient's margin from the trees that did not see them."""
         size, labels = self.sample.size, self.sample.labels[name]
-        usable = open_rows(self.design.setting, name, self.sample.patients, labels)
-        if self.design.calibrate_on:
-            usable &= self.sample.where("cohort", self.design.calibrate_on)
+        usable = open_rows(self.design.setting, name, self.sample.patients, labels) & self.reference
         features, offset, labels = rows.features[:size][usable], rows.offset[:size][usable], labels[usable]
         by_fold = np.array([booster.inplace_predict(features, predict_type="margin") for booster in boosters], float)
         # Each refit has its own intercepts, so its margins are put at the level of the final trees'.
@@ -146,7 +162,7 @@ class _Fit:
         cohort, names = pd.factorize(self.sample.context["cohort"])
         steepness = np.array([design.learner.steepness.get(name, 1.0) for name in names])[cohort]
         offset = sum(borrowed_effects(design.borrowed, ModelView.of(design.calculator, patients)).values())
-        marks = record_marks(self.sample.patients, cohort, design.calculator.inputs)[originals]
+        marks = record_marks(cohort[originals], [self._lacking(name) for name in design.calculator.inputs])
         outcomes, trees = {}, {}
         for teacher in dict.fromkeys(self.teachers.values()):
             labels = self.sample.labels[teacher][originals]
@@ -191,5 +207,5 @@ class _Fit:
         )
 
 
-def _quantiles(values: Values, *shares: float) -> tuple[float, ...]:
+def _quantiles(values: Values, *shares: float) -> tuple[Any, ...]:
     return tuple(float(f"{value:.3g}") for value in np.quantile(values, shares))

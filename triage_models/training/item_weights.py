@@ -1,4 +1,4 @@
-"""What each injury or complaint says by itself. Hundreds of rare codes are too many for trees, so they are weighed first."""
+"""What each injury or complaint says by itself. Rare codes are too many for trees, so they are weighed first."""
 
 import numpy as np
 from scipy.sparse import csr_matrix

@@ -1,6 +1,6 @@
 """Growing one monotone booster on randomly masked copies of the patients."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 
@@ -47,7 +47,7 @@ def masked_copies(patients: Patients, copies: int, rng: np.random.Generator) -> 
     return patients.take(originals).blanking(blanks), originals
 
 
-def record_marks(patients: Patients, cohort: NDArray[np.intp], inputs: Iterable[str]) -> csr_matrix:
+def record_marks(cohort: NDArray[np.intp], lacking: Sequence[Mask]) -> csr_matrix:
     """What a record shows that the bedside does not: its cohort, and within that, which entries it lacks.
 
     These go with the outcome (the dying never reach CT), so they get effects of their own, which are then thrown away.
@@ -55,9 +55,8 @@ def record_marks(patients: Patients, cohort: NDArray[np.intp], inputs: Iterable[
     """
     marks = []
     for inside in (cohort == each for each in range(cohort.max() + 1)):
-        lacking = (inside & ~patients.known(name) for name in inputs)
-        marks += [inside, *(rows for rows in lacking if 0 < rows.sum() < inside.sum())]
-    return csr_matrix(np.array(marks, dtype=float).T)
+        marks += [inside, *(inside & rows for rows in lacking if 0 < rows[inside].mean() < 1)]
+    return csr_matrix(np.array(marks).T, dtype=float)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """Remaking the shipped assets from the cohorts."""
 
-import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -39,5 +38,4 @@ def rebuild(cohorts: Path, assets: Path, calculators: Sequence[str], starting: C
         starting(name)
         recipe = RECIPES[name](files)
         folder = shipped_folder(recipe, [study.run() for study in recipe.studies])
-        shutil.rmtree(assets / "models" / name, ignore_errors=True)
-        folder.write(assets / "models" / name)
+        folder.write(assets / "models" / name, replace=True)

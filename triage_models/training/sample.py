@@ -47,7 +47,7 @@ def sample_of(frame: pd.DataFrame, outcomes: tuple[str, ...]) -> Sample:
 def cohort_column(name: str, cells: "pd.Series[float] | pd.Series[str]") -> Column:
     variable = VARIABLES[name]
     if isinstance(variable, Number):
-        values = cells.to_numpy(float)
+        values = np.asarray(cells, dtype=np.float64)
         return np.where(variable.is_possible(values), values, np.nan)
     index, distinct = pd.factorize(cells)
     return column_of(name, [variable.parse(cell) for cell in distinct], index)

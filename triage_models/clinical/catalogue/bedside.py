@@ -22,12 +22,15 @@ AVPU = Choice(
     ),
     worse="higher", aliases=("acvpu", "consciousness"), loinc=("67775-7",),
 )  # fmt: skip
+_TRIAGE_SCALES = ("level", "esi", "ktas", "ctas")
 TRIAGE_LEVEL = Choice(
-    "triage_level", "Triage level",
-    tuple(Option(level, level, tuple(f"{scale} {level}" for scale in ("level", "esi", "ktas", "ctas"))) for level in "12345"),
-    worse="lower", aliases=("triage", "esi", "ktas", "ctas", "acuity"), loinc=("75636-1",),
+    "triage_level",
+    "Triage level",
+    tuple(Option(level, level, tuple(f"{scale} {level}" for scale in _TRIAGE_SCALES)) for level in "12345"),
+    worse="lower",
+    aliases=("triage", "esi", "ktas", "ctas", "acuity"),
     hint="ESI, KTAS or CTAS; 1 is the most urgent",
-)  # fmt: skip
+)
 
 # fmt: off
 VARIABLES: tuple[Variable, ...] = (

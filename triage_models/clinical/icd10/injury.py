@@ -40,15 +40,15 @@ _NATURES = {
 }
 
 _RED_FLAGS = {
-    "Intracranial injury.": r"S06(?!0)|T060",
-    "Injury of the spinal cord or cauda equina.": r"S[123]4[01]|S343|T061|T093",
-    "Possible injury of the spinal cord.": r"S[123]4$",
-    "Injury of the heart.": r"S26",
-    "Injury of a great vessel.": r"S15(?![28])|S25(?![58])|S35(?!8)",
-    "Penetrating injury of the eye or orbit.": r"S05[456]",
-    "Penetrating injury of the neck.": r"S11[012]|S11[89][34]",
-    "Penetrating injury of the chest.": r"S21[34]|S219[34]",
-    "Penetrating injury of the abdomen.": r"S316|S310\d1",
+    "Intracranial injury": r"S06(?!0)|T060",
+    "Injury of the spinal cord or cauda equina": r"S[123]4[01]|S343|T061|T093",
+    "Possible injury of the spinal cord": r"S[123]4$",
+    "Injury of the heart": r"S26",
+    "Injury of a great vessel": r"S15(?![28])|S25(?![58])|S35(?!8)",
+    "Penetrating injury of the eye or orbit": r"S05[456]",
+    "Penetrating injury of the neck": r"S11[012]|S11[89][34]",
+    "Penetrating injury of the chest": r"S21[34]|S219[34]",
+    "Penetrating injury of the abdomen": r"S316|S310\d1",
 }
 
 _HEAD = re.compile(r"S0|T0[0-46]0")

@@ -102,7 +102,8 @@ class Score:
 
     @cached_property
     def inputs(self) -> frozenset[str]:
-        return frozenset(name for formula in (*self.parts, *self.not_for, *self.caveats) for name in formula.inputs)
+        formulas: tuple[Part | Rule, ...] = (*self.parts, *self.not_for, *self.caveats)
+        return frozenset(name for formula in formulas for name in formula.inputs)
 
     def values(self, patients: Patients, spans: Sequence[Span] = ()) -> Values:
         """Each patient's total, or NaN where it is open or does not apply. `spans` replaces the parts' own."""

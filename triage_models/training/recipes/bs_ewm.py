@@ -11,7 +11,7 @@ from triage_models.training.study import Study
 
 
 def recipe(files: CohortFiles) -> Recipe:
-    learner = Learner(rounds=250, feature_share=0.15, shrinkage=30, steepness=covid.WUHAN_STEEPNESS)
+    learner = Learner(rounds=250, feature_share=0.15, shrinkage=50, masked_copies=6, steepness=covid.WUHAN_STEEPNESS)
     study = Study(
         Design(BS_EWM, BS_EWM.settings[0], learner, borrowed=BS_EWM.from_literature, calibrate_on="divine"),
         sample_of(files.rows(*covid.POOL, youngest=BS_EWM.youngest), ("death",)),
@@ -19,7 +19,8 @@ def recipe(files: CohortFiles) -> Recipe:
         (covid.divine_hospitals(Report("death", 0.825)), covid.istanbul(Report("death", 0.86))),
     )
     limits = (
-        "No open cohort links the X-ray score to death. Its odds ratio of 1.10 a point is a crude estimate from the paper's Table 1.",
+        "No open cohort links the X-ray score to death. Its odds ratio of 1.10 a point is a crude estimate from "
+        "the paper's Table 1.",
         "DIVINE has only five of the analytes: WBC, lymphocytes, their percentage, CRP and D-dimer.",
     )
     return Recipe(BS_EWM, covid.POOL, (study,), (*covid.POOL_LIMITS, *limits))

@@ -17,7 +17,7 @@ def recipe(files: CohortFiles) -> Recipe:
         Design(
             COVID_SEVERITY,
             COVID_SEVERITY.settings[0],
-            Learner(rounds=200, feature_share=0.5, least_leaf=3, taught_by={"c_or_worse": "d"}),
+            Learner(rounds=200, feature_share=0.5, least_leaf=3),
         ),
         sample_of(rows, ("critical", "d", "c_or_worse")),
         "adults admitted with COVID-19 to five Catalan hospitals, 2020-21 (DIVINE)",
@@ -30,7 +30,8 @@ def recipe(files: CohortFiles) -> Recipe:
     limits = (
         "The figure for all stages is partly true by definition, as the paper's is. Those for D and for C or worse are "
         "among patients who were not yet D.",
-        "Stages are model-labelled from DIVINE's records. D: SpO2 under 94%, oxygen, a respiratory rate over 30, severe "
-        "pneumonia, ventilation, intensive care or death. C: not D, with an abnormal X-ray. AB: the rest.",
+        "Without an X-ray, the model cannot tell AB from C in a hospital that it has not seen. Read them as one share.",
+        "Stages are model-labelled from DIVINE's records. D: SpO2 under 94%, oxygen, a respiratory rate over 30, "
+        "severe pneumonia, ventilation, intensive care or death. C: not D, with an abnormal X-ray. AB: the rest.",
     )
     return Recipe(COVID_SEVERITY, ("divine",), (study,), limits)

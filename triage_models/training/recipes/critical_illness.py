@@ -2,7 +2,11 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from triage_models.calculators.critical_illness import CRITICAL_ILLNESS
+from triage_models.clinical.arrays import Mask
+from triage_models.clinical.listed import Listed
 from triage_models.clinical.patients import Patients
 from triage_models.training.fitting import Design
 from triage_models.training.hold_out import HoldOut, Report
@@ -18,11 +22,21 @@ def _papers_inputs(sample: Sample) -> Sample:
     return sample.without("triage_level", "ambulance")
 
 
+def _cut_to_first_complaint(sample: Sample, rows: Mask) -> Sample:
+    every, first = sample.patients["complaint"], cohort_column("complaint", sample.context["first_complaint"])
+    assert isinstance(first, Listed)
+    index = np.where(rows & first.known, len(every.entries) + first.index, every.index)
+    complaint = Listed([*every.entries, *first.entries], index)
+    return replace(sample, patients=Patients(sample.size, {**sample.patients.entered, "complaint": complaint}))
+
+
 def _first_complaint_only(sample: Sample) -> Sample:
-    first = cohort_column("complaint", sample.context["first_complaint"])
-    return _papers_inputs(
-        replace(sample, patients=Patients(sample.size, {**sample.patients.entered, "complaint": first}))
-    )
+    return _papers_inputs(_cut_to_first_complaint(sample, np.ones(sample.size, dtype=bool)))
+
+
+def _as_a_nurse_types(sample: Sample) -> Sample:
+    """A coder lists up to five reasons, and a nurse one or two. Left so, a short complaint would look mild."""
+    return _cut_to_first_complaint(sample, np.arange(sample.size) % 2 == 0)
 
 
 def recipe(files: CohortFiles) -> Recipe:
@@ -32,17 +46,19 @@ def recipe(files: CohortFiles) -> Recipe:
         Report(OUTCOME, 0.855, "without triage level and ambulance", _papers_inputs),
         Report(OUTCOME, None, "without those, and with the first complaint only", _first_complaint_only),
     )
+    learner = Learner(learning_rate=0.08, rounds=200, masked_copies=2)
     study = Study(
-        Design(
-            CRITICAL_ILLNESS, CRITICAL_ILLNESS.settings[0], Learner(learning_rate=0.08, rounds=200, masked_copies=2)
-        ),
+        Design(CRITICAL_ILLNESS, CRITICAL_ILLNESS.settings[0], learner, as_at_the_bedside=_as_a_nurse_types),
         sample_of(rows, (OUTCOME,)),
         "adult visits to US emergency departments, 2016-22 (NHAMCS)",
         (HoldOut("NHAMCS 2021-22", lambda sample: [sample.where("period", "2021", "2022")], reports),),
     )
     limits = (
-        "NHAMCS complaints were coded after the visit, and the later ones may hold more than was known at triage.",
-        "The mapping from NHAMCS's codes to complaints is model-labelled. A complaint without a code takes its group's weight.",
-        "NHAMCS has no 24-hour clock, and no GCS or AVPU: reduced consciousness sets the triage level to at least 2, or 1 in coma.",
+        "NHAMCS complaints were coded after the visit, and the later ones may hold more than was known at triage. "
+        "So half the training visits keep only their first complaint.",
+        "The mapping from NHAMCS's codes to complaints is model-labelled. A complaint without a code takes "
+        "its group's weight.",
+        "NHAMCS has no 24-hour clock, and no GCS or AVPU: reduced consciousness sets the triage level "
+        "to at least 2, or 1 in coma.",
     )
     return Recipe(CRITICAL_ILLNESS, ("nhamcs",), (study,), limits)

@@ -22,6 +22,9 @@ def _gcs_effect(titco: pd.DataFrame) -> Borrowed:
     steps = [np.interp(rows["gcs"], knots, np.eye(len(knots))[place]) for place in range(len(knots) - 1)]
     columns = np.column_stack([*steps, rows["age"] / 10, np.minimum(rows["sbp"], 110) / 10])
     effects = LogisticRegression(C=100, max_iter=1000).fit(columns, rows["death"]).coef_[0][: len(steps)]
+    # From 8 up, the triage level and the head-injury codes already say much of it. In full it would count twice, and
+    # put an ED patient's risk above that of the same patient admitted with major trauma.
+    effects *= (1, 0.5, 0.5)
     return Borrowed("gcs", knots, (*effects.round(2).tolist(), 0), "major trauma")
 
 
@@ -68,8 +71,10 @@ def recipe(files: CohortFiles) -> Recipe:
         ),
     )
     limits = (
-        "NHAMCS has too few injury deaths for trees of their own: death is calibrated on the trees for intensive care or death.",
-        "NHAMCS has no GCS. In the ed setting its effect is borrowed from TITCO, and a GCS under 14 sets the triage level to at least 2, or 1 from 8 down.",
+        "NHAMCS has too few injury deaths for trees of their own: death is calibrated on the trees for "
+        "intensive care or death.",
+        "NHAMCS has no GCS. In the ed setting its effect is borrowed from TITCO and halved from GCS 8 up, and a GCS "
+        "under 14 counts as triage level 2, or 1 from 8 down. No hold-out tested this.",
     )
     ratios = survival_ratios(admitted.patients["icd10"], admitted.labels["death"])
     return Recipe(TRAUMA, ("titco", "nhamcs"), (ed, major), limits, ratios)

@@ -1,0 +1,58 @@
+"""The shipped models and their cards are what the cohorts give. Figures are recomputed with scikit-learn."""
+
+import numpy as np
+import pytest
+from scipy.special import logit
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score
+
+from triage_models.calculators import CALCULATORS
+from triage_models.inference.library import load_model
+from triage_models.inference.prediction import Prediction
+from triage_models.training.hold_out import STAGES
+
+pytestmark = [pytest.mark.refits, pytest.mark.parametrize("calculator", CALCULATORS)]
+
+
+def test_the_shipped_model_is_the_one_that_the_recipe_makes(calculator, refit):
+    for findings in refit(calculator):
+        shipped = load_model(calculator).settings[findings.fitted.declared.name]
+        patients = findings.study.sample.patients
+        for name, risks in Prediction(findings.fitted, patients).outcomes.items():
+            assert Prediction(shipped, patients).outcomes[name].risk == pytest.approx(risks.risk, abs=1e-3)
+
+
+def test_scikit_learn_finds_each_figure_of_the_card(calculator, refit):
+    for findings in refit(calculator):
+        stated = load_model(calculator).card.settings[findings.fitted.declared.name].performance
+        reports = [(held, report) for held in findings.held_outs for report in held.hold_out.reports]
+        for (held, report), figures in zip(reports, stated, strict=True):
+            risks, labels = held.predict(report.view(held.sample)), held.sample.labels
+            assert figures.resampled == ("hospitals" if "hospital" in figures.hold_out else "patients")
+            assert figures.auroc.low < figures.auroc.value < figures.auroc.high
+            if report.outcome == STAGES:
+                stage = labels["c_or_worse"] + labels["d"]
+                shares = np.column_stack([risks[name] for name in ("AB", "C", "D")])[~np.isnan(stage)]
+                macro = roc_auc_score(stage[~np.isnan(stage)], shares, multi_class="ovr")
+                assert figures.auroc.value == pytest.approx(macro, abs=1e-3)
+                continue
+            rows = held.open_rows(report.outcome)
+            had, risk = labels[report.outcome][rows], risks[report.outcome][rows]
+            slope = LogisticRegression(C=np.inf, tol=1e-8).fit(logit(risk)[:, None], had).coef_.item()
+            assert (figures.patients, figures.events) == (len(had), had.sum())
+            assert figures.auroc.value == pytest.approx(roc_auc_score(had, risk), abs=1e-3)
+            assert figures.slope.value == pytest.approx(slope, abs=0.01)
+            assert figures.observed_expected.value == pytest.approx(had.sum() / risk.sum(), abs=0.01)
+            for comparison in figures.comparisons:
+                score = held.scores[comparison.score][rows]
+                has = ~np.isnan(score)
+                assert comparison.auroc.value == pytest.approx(roc_auc_score(had[has], score[has]), abs=1e-3)
+                assert comparison.model_auroc.value == pytest.approx(roc_auc_score(had[has], risk[has]), abs=1e-3)
+
+
+def test_no_held_out_patient_was_learned_from(calculator, refit):
+    for findings in refit(calculator):
+        for held in findings.held_outs:
+            folds = held.hold_out.folds(findings.study.sample)
+            assert np.sum(folds, axis=0).max() == 1
+            assert [fit.card.patients for fit in held.fits] == [int((~rows).sum()) for rows in folds]
