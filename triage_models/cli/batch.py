@@ -1,5 +1,6 @@
 """`triage-models batch`."""
 
+import gc
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -36,6 +37,8 @@ def batch(
     from triage_models.inference.library import load_model
 
     model = load_model(calculator, models)
+    # Or the collector would walk all that the libraries have loaded, again and again.
+    gc.freeze()
     if output and output.exists() and output.samefile(file):
         raise InputError(f"{output} is the file being read. Give -o another name.")
     source = open_sheet(file, sheet=sheet, encoding=encoding)
@@ -45,6 +48,8 @@ def batch(
         say(line, aside=True)
     if any(each.question for each in table.columns):
         say('Answer with --column "HEADER=INPUT (UNIT)", or leave a column out with --column "HEADER=".', aside=True)
+    if table.doubt:
+        say("Answer with --decimal . or --decimal ,", aside=True)
 
     if output:
         with replacing(output) as stream:

@@ -19,7 +19,7 @@ from triage_models.clinical.variables import Number, Value, is_blank
 from triage_models.errors import InputError
 from triage_models.exchange.tables.headers import PRESSURES, Column
 
-REMEMBERED = 20_000
+REMEMBERED = 100_000
 """Distinct cells of one column whose reading is kept from one chunk to the next."""
 
 

@@ -4,12 +4,12 @@ import csv
 import io
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import islice
+from itertools import accumulate, islice
 from typing import BinaryIO
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from triage_models.clinical.variables import quoted
 from triage_models.errors import InputError
@@ -17,6 +17,8 @@ from triage_models.exchange.tables.sheet import TOP_ROWS, Block, Layout, Sheet, 
 
 DELIMITERS = ",;\t|"
 MOST_COLUMNS = 16_384
+ROWS_IN_PYTHON = 500
+"""Rows move to Arrow in small lots. Held as lists for longer, they keep the garbage collector busy."""
 
 Opener = Callable[[], BinaryIO]
 
@@ -40,8 +42,10 @@ def delimited_sheet(opened: Opener, encoding: str) -> Sheet:
             # Strict, or a quote that is never closed would swallow the patients below it.
             reader = csv.reader(text, delimiter=delimiter, skipinitialspace=spaced, strict=True)
             try:
-                for batch in in_batches(islice(reader, layout.first_row, None), rows):
-                    yield _block(batch, header, text.buffer.tell() / size)
+                step = min(rows, ROWS_IN_PYTHON)
+                batches = in_batches(islice(reader, layout.first_row, None), step)
+                for parts in in_batches((_lined_up(batch, header) for batch in batches), rows // step):
+                    yield _block(parts, len(header), text.buffer.tell() / size)
             except csv.Error as error:
                 raise _bad_quotes(error, reader.line_num) from None
 
@@ -87,7 +91,8 @@ def _widened(header: tuple[str, ...], rows: list[list[str]]) -> tuple[str, ...]:
     return (*header, "") if tails == {("",)} else header
 
 
-def _block(rows: list[list[str]], header: tuple[str, ...], progress: float) -> Block:
+def _lined_up(rows: list[list[str]], header: tuple[str, ...]) -> tuple[pa.Array, dict[int, str]]:
+    """The rows that are not empty, each as wide as the header, and what was wrong with those that were not."""
     width, faults = len(header), {}
     rows = [row for row in rows if row and (row[0].strip() or "".join(row).strip())]
     if set(map(len, rows)) != {width}:
@@ -100,5 +105,14 @@ def _block(rows: list[list[str]], header: tuple[str, ...], progress: float) -> B
                     f"columns.{extra}"
                 )
             rows[place] = row[:width] + [""] * (width - len(row))
-    cells = pa.array(rows, pa.list_(pa.large_string()))
-    return Block(pd.DataFrame({at: pc.list_element(cells, at).to_pandas() for at in range(width)}), progress, faults)
+    return pa.array(rows, pa.list_(pa.large_string())), faults
+
+
+def _block(parts: list[tuple[pa.Array, dict[int, str]]], width: int, progress: float) -> Block:
+    starts = accumulate((len(rows) for rows, _ in parts), initial=0)
+    faults = {
+        start + at: fault for start, (_, found) in zip(starts, parts, strict=False) for at, fault in found.items()
+    }
+    cells = pa.concat_arrays([rows for rows, _ in parts]).flatten()
+    columns = {place: cells.take(np.arange(place, len(cells), width)).to_pandas() for place in range(width)}
+    return Block(pd.DataFrame(columns), progress, faults)

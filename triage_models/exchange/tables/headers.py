@@ -46,8 +46,13 @@ class Column:
             return f"{labels}, which this calculator does not use"
         if not isinstance(self.variable, Number) or not (symbol := self.unit or self.variable.units[0].symbol):
             return labels
-        assumed = not self.unit and any(unit.offered for unit in self.variable.units[1:])
-        return f"{labels} in {symbol}{' (assumed)' if assumed else ''}"
+        return f"{labels} in {symbol}{' (assumed)' if self.is_assumed else ''}"
+
+    @property
+    def is_assumed(self) -> bool:
+        """Laboratories differ in their unit for it, and the header states none."""
+        units = self.variable.units if isinstance(self.variable, Number) else ()
+        return not self.unit and any(unit.offered for unit in units[1:])
 
     def asking(self, question: str) -> "Column":
         return replace(self, question=f"Column {quoted(self.header)}: {question}")
@@ -69,6 +74,13 @@ def understand(header: str, meaning: str | None = None) -> Column:
             if remark.startswith(_OPENING) or meaning is not None:
                 return Column(header, inputs).asking(_unclear(VARIABLES[inputs[0]], remark))
     return Column(header)
+
+
+def heading(name: str, symbol: str | None = None) -> str:
+    """A header that `understand` reads as this input in this unit, or else in its standard one."""
+    variable = VARIABLES[PRESSURES[0] if name in BOTH_PRESSURES else name]
+    symbol = symbol or (variable.units[0].symbol if isinstance(variable, Number) else "")
+    return f"{name} ({symbol})" if symbol else name
 
 
 def unit_spelled(variable: Variable, text: str) -> str | None:

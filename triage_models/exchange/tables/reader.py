@@ -49,6 +49,8 @@ class Table:
     columns: tuple[Column, ...]
     decimal: str | None
     """None where the file does not show it. A number that then has two possible readings is its row's error."""
+    doubt: str = ""
+    """The question of the decimal sign, where some cell turns on it."""
 
     def account(self) -> Iterator[str]:
         """How the table was understood, in sentences."""
@@ -57,7 +59,7 @@ class Table:
             yield f"Read: {'; '.join(read)}."
         if self.unused:
             yield f"Not used: {', '.join(map(quoted, self.unused))}."
-        yield from (column.question for column in self.columns if column.question)
+        yield from filter(None, (*(column.question for column in self.columns), self.doubt))
 
     @property
     def unused(self) -> list[str]:
@@ -129,6 +131,9 @@ def read_table(
     for place, sample in samples.items():
         confirmed = place in corrected and found[place].unit is not None
         found[place] = survey.in_the_light_of(found[place], sample, decimal, confirmed=confirmed)
+    if decimal is None and (cell := survey.two_ways(found, samples)):
+        doubt = f"The file does not show its decimal sign, so {quoted(cell)} has two readings. Say which sign it uses."
+        return Table(sheet, tuple(found), None, doubt)
     return Table(sheet, tuple(found), decimal)
 
 

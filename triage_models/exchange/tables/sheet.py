@@ -1,5 +1,6 @@
 """A table before it is understood: a header, and rows that can be read more than once."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice, zip_longest
@@ -15,6 +16,8 @@ Row = TypeVar("Row")
 
 TOP_ROWS = 30
 """How far down a header is looked for."""
+
+_UNIT_LIKE = re.compile(r"^[(\[]|[^\W\d]{2}/[a-z]?l\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,8 @@ class Sheet:
     """Every row from the first, at most this many at a time."""
     notes: tuple[str, ...] = ()
     """What was passed over to find the table."""
-    other_sheets: tuple[str, ...] = ()
+    sheets: tuple[str, ...] = ()
+    """The names that could be chosen, in a workbook with several. The one that is read comes first."""
 
 
 @dataclass(frozen=True)
@@ -86,7 +90,9 @@ def with_units(header: Sequence[str], row: Sequence[str]) -> tuple[str, ...] | N
         for name, cell in pairs
         if cell and (column := understand(name)).inputs and isinstance(column.variable, Number)
     ]
-    if any(_is_number(cell) for _, cell in measured) or not any(unit_spelled(*pair) for pair in measured):
+    # Units that are not known count too: their columns are then questioned, and not read in the wrong unit.
+    spelled = any(unit_spelled(variable, cell) or _UNIT_LIKE.search(cell) for variable, cell in measured)
+    if not spelled or any(read_number(cell) and not unit_spelled(variable, cell) for variable, cell in measured):
         return None
     return tuple(
         name if not cell or cell in name.partition(" ")[2] else f"{name} {cell if cell[0] in '([' else f'({cell})'}"

@@ -17,7 +17,7 @@ from triage_models.clinical.typed_numbers import read_number
 from triage_models.clinical.units import Unit
 from triage_models.clinical.variables import LONGEST_VALUE, Number, YesNo, is_blank
 from triage_models.exchange.tables.cells import Distinct
-from triage_models.exchange.tables.headers import PRESSURES, Column
+from triage_models.exchange.tables.headers import PRESSURES, Column, heading
 from triage_models.exchange.tables.sheet import Sheet
 
 SAMPLE = 2000
@@ -57,6 +57,21 @@ def decimal_sign(columns: Sequence[Column], samples: Mapping[int, Sample]) -> st
     return next((sign for sign, count in votes.items() if count >= 0.95 * votes.total()), None)
 
 
+def two_ways(columns: Sequence[Column], samples: Mapping[int, Sample]) -> str | None:
+    """A cell that needs the decimal sign, as both of its readings are possible."""
+    for place, sample in samples.items():
+        column = columns[place]
+        for cell in sample if isinstance(column.variable, Number) else ():
+            number = read_number(cell[:LONGEST_VALUE]) if isinstance(cell, str) else None
+            if (
+                number
+                and len(number.readings) > 1
+                and _Reading.of(column, np.array(number.readings)).possible_share == 1
+            ):
+                return str(cell)
+    return None
+
+
 def _decimal_sign_in(cell: str) -> str | None:
     number = read_number(cell)
     if not number or len(number.readings) > 1:
@@ -77,7 +92,7 @@ def in_the_light_of(column: Column, sample: Sample, decimal: str | None, *, conf
     if isinstance(variable, YesNo) and {str(cell).strip().removesuffix(".0") for cell in sample} == {"1", "2"}:
         return column.asking("it holds 1 and 2, and either could mean yes. Write yes and no, or 1 and 0.")
     if isinstance(variable, Number) and not confirmed and len(amounts := _bare_amounts(sample, decimal)):
-        given = _Reading(variable, variable.unit(column.unit) if column.unit else variable.units[0], amounts)
+        given = _Reading.of(column, amounts)
         if likelier := _likelier(given, stated=column.unit is not None):
             return column.asking(
                 f"its values (typically {np.median(amounts):g}) fit {likelier}, not {given}. Say which it holds."
@@ -104,8 +119,13 @@ class _Reading:
     unit: Unit
     amounts: Values
 
+    @classmethod
+    def of(cls, column: Column, amounts: Values) -> "_Reading":
+        assert isinstance(column.variable, Number)
+        return cls(column.variable, column.variable.unit(column.unit or column.variable.units[0].symbol), amounts)
+
     def __str__(self) -> str:
-        return f"{self.variable.name} ({self.unit.symbol})"
+        return heading(self.variable.name, self.unit.symbol)
 
     @property
     def possible_share(self) -> float:

@@ -35,7 +35,7 @@ def workbook_sheet(stream: BinaryIO, name: str | None) -> Sheet:
         ]
         if name is not None and name not in names:
             raise InputError(f"The workbook has no sheet {quoted(name)}. It has {', '.join(map(quoted, names))}.")
-        sheets = map(workbook.get_sheet_by_name, names if name is None else [name])
+        sheets = (workbook.get_sheet_by_name(each, load_merged_cells=False) for each in names if name in (None, each))
         found = ((sheet, layout) for sheet in sheets if (layout := _layout(sheet)))
         best = max(found, key=lambda pair: pair[1].merit, default=None)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, CalamineError):
@@ -58,7 +58,7 @@ def workbook_sheet(stream: BinaryIO, name: str | None) -> Sheet:
 
     others = tuple(each for each in names if each != sheet.name)
     chosen = [f"Sheet {quoted(sheet.name)} is read, and not {', '.join(map(quoted, others))}."] if others else []
-    return Sheet(layout.header, blocks, (*chosen, *layout.notes), others)
+    return Sheet(layout.header, blocks, (*chosen, *layout.notes), (sheet.name, *others) if others else ())
 
 
 def _check_size(stream: BinaryIO) -> None:

@@ -1,0 +1,3 @@
+from triage_models.ui.batch import batch_page
+
+batch_page()

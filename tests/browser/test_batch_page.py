@@ -1,0 +1,100 @@
+import io
+from pathlib import Path
+
+import pandas as pd
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+from triage_models import assess
+
+PATIENTS = """id,Age,Fiebre,BP,pulse,complaint,![](x) **b**
+00123,67,101.3,84/50,118,chest pain,=1+1
+00124,45,98.6,135/85,72,headache,<b>x</b>
+00125,81,99.1,1200/80,90,![](x),
+"""
+
+
+def upload(page, text, name="patients.csv"):
+    page.goto("/batch")
+    content = text.encode() if isinstance(text, str) else text
+    page.locator("input[type=file]").set_input_files({"name": name, "mimeType": "text/csv", "buffer": content})
+
+
+def downloaded(page, button):
+    with page.expect_download() as download:
+        page.get_by_role("button", name=button).click()
+    return Path(download.value.path()).read_bytes()
+
+
+def results(page):
+    return pd.read_csv(io.BytesIO(downloaded(page, "Download results")), dtype={"id": str})
+
+
+def choose(page, header, meaning):
+    box = page.get_by_test_id("stSelectbox").filter(has=page.locator("code", has_text=header)).get_by_role("combobox")
+    box.click()
+    box.fill(meaning)
+    page.get_by_role("option", name=meaning, exact=True).click()
+
+
+def test_upload_correct_explain_and_download(page):
+    upload(page, PATIENTS)
+    expect(page.get_by_text("Scored 2 of 3 rows")).to_be_visible()
+    expect(page.get_by_text("Not used: id, Fiebre, ![](x) **b**.")).to_be_visible()
+    assert page.locator("img[src=x]").count() == 0
+
+    choose(page, "Fiebre", "Temperature in °F")
+    expect(page.get_by_text("Not used: id, ![](x) **b**.")).to_be_visible()
+    expected = assess("critical-illness", age=67, temperature=38.5, bp="84/50", pulse=118, complaint="chest pain")
+
+    grid = page.get_by_test_id("stDataFrame")
+    grid.scroll_into_view_if_needed()
+    grid.click(position={"x": 30, "y": 60}, delay=100)
+    expect(page.get_by_text(expected.headline.sentence)).to_be_visible()
+    expect(page.get_by_test_id("stPlotlyChart")).to_contain_text("Temperature 38.5 °C")
+
+    scored = results(page)
+    assert scored["id"].tolist() == ["00123", "00124", "00125"]
+    assert scored["risk"][0] == pytest.approx(expected.risk, abs=1e-6)
+    assert scored["![](x) **b**"][0] == "'=1+1"
+    assert "“1200” is not possible" in scored["error"][2]
+
+
+def test_a_questioned_column_is_scored_once_it_is_answered(page):
+    upload(page, "age,temp,pulse\n67,101.3,90\n45,98.6,80\n")
+    expect(page.get_by_text("fit temperature (°F), not temperature (°C)")).to_be_visible()
+    expect(page.get_by_text("Scored 0 of 2 rows")).to_be_visible()
+    choose(page, "temp", "Temperature in °F")
+    expect(page.get_by_text("Scored 2 of 2 rows")).to_be_visible()
+
+
+def test_two_columns_for_one_input_can_be_mended(page):
+    upload(page, "age,hr,pulse\n67,90,91\n")
+    expect(page.get_by_text("“hr” and “pulse” both hold Pulse")).to_be_visible()
+    choose(page, "hr", "Not used")
+    expect(page.get_by_text("Scored 1 of 1 rows")).to_be_visible()
+
+
+def test_the_template_can_be_filled_and_sent_back(page):
+    page.goto("/batch")
+    header = downloaded(page, "Template").decode("utf-8-sig").strip().split(",")
+    row = {"id": "1", "age (years)": "70", "pulse (/min)": "120"}
+    upload(page, f"{','.join(header)}\n{','.join(row.get(name, '') for name in header)}\n")
+    expect(page.get_by_text("Not used: id.")).to_be_visible()
+    assert results(page)["risk"][0] == pytest.approx(assess("critical-illness", age=70, pulse=120).risk, abs=1e-6)
+
+
+def test_a_large_upload_is_scored_in_another_process_and_leaves_no_trace(start_server, new_page, tmp_path):
+    server = start_server(env={"TMPDIR": str(tmp_path)})
+    page = new_page(base_url=server.url)
+    page.goto("/batch")
+    expect(page.get_by_role("button", name="Template")).to_be_visible()
+    untouched = tmp_path.stat().st_mtime_ns
+    upload(page, "id,age,pulse\n" + "".join(f"secret-{row:020},{20 + row % 70},90\n" for row in range(40_000)))
+    expect(page.get_by_text("Scored 40,000 of 40,000 rows")).to_be_visible(timeout=120_000)
+    assert results(page)["risk"].iloc[-1] == pytest.approx(assess("critical-illness", age=49, pulse=90).risk, abs=1e-6)
+    assert psutil.Process(server.process.pid).cpu_times().children_user > 0
+    assert not psutil.Process(server.process.pid).children()
+    assert tmp_path.stat().st_mtime_ns == untouched
+    assert "secret" not in server.log.read_text()

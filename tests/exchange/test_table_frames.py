@@ -1,0 +1,139 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from triage_models import InputError, assess, assess_table
+from triage_models.calculators import CALCULATORS
+from triage_models.clinical.catalogue import VARIABLES
+from triage_models.clinical.variables import Choice, Number
+from triage_models.exchange.tables import Scoring, frame_sheet, inputs_read_by, read_table
+from triage_models.inference.library import load_model
+
+TEXTS = {
+    "icd10": ["S06.5, S22.4", "s72.0", "T40.1", "S06.5, XYZ"],
+    "complaint": ["chest pain", "no fever, cough", "blorp", "32 weeks pregnant"],
+}
+
+
+def cells(name):
+    variable = VARIABLES[name]
+    if name == "age":
+        return st.integers(15, 100)
+    if isinstance(variable, Number):
+        low, high = variable.usual
+        return st.floats(low * 0.85, high).map(lambda amount: round(amount, variable.decimals))
+    return st.sampled_from([each.label for each in variable.options] if isinstance(variable, Choice) else TEXTS[name])
+
+
+@pytest.mark.parametrize("calculator", CALCULATORS)
+@settings(max_examples=15)
+@given(data=st.data())
+def test_each_row_gets_what_it_would_get_alone(calculator, data):
+    names = st.sampled_from(sorted(load_model(calculator).used_inputs - {"age"}))
+    chosen = data.draw(st.lists(names, min_size=3, max_size=12, unique=True))
+    row = st.fixed_dictionaries({"age": cells("age"), **{name: st.none() | cells(name) for name in chosen}})
+    rows = data.draw(st.lists(row, min_size=1, max_size=4))
+    scored = assess_table(calculator, pd.DataFrame(rows), explain=True)
+    for inputs, (_, got) in zip(rows, scored.iterrows(), strict=True):
+        try:
+            alone = assess(calculator, **inputs)
+        except InputError as error:
+            assert got["error"] and np.isnan(got["risk"]) and got["band"] == ""
+            assert all(flag in got["red_flags"] for flag in error.red_flags)
+            continue
+        assert (got["risk"], got["risk_low"], got["risk_high"]) == pytest.approx(
+            (alone.risk, *alone.interval), abs=1e-6
+        )
+        assert (got["band"], got["provisional"], got["model"]) == (alone.band, alone.provisional, alone.model)
+        assert got["red_flags"] == "; ".join(sorted(alone.red_flags))
+        assert got["baseline"] == pytest.approx(alone.baseline)
+        for name, log_odds in alone.contributions.items():
+            assert got[f"contribution_{name}"] == pytest.approx(log_odds, abs=1e-6)
+        for stage, share in (alone.classes or {}).items():
+            assert got[f"p_{stage.lower()}"] == pytest.approx(share, abs=1e-6)
+
+
+def test_the_frame_comes_back_untouched():
+    frame = pd.DataFrame(
+        {"id": ["00123", "=1+1"], "Age": pd.array([67, None], dtype="Int64"), "HR": pd.Categorical([90, 140]), 5: 1.5},
+        index=["a", "a"],
+    )
+    before = frame.copy()
+    scored = assess_table("trauma", frame)
+    pd.testing.assert_frame_equal(frame, before)
+    pd.testing.assert_frame_equal(scored.iloc[:, :4], before)
+    assert scored.attrs["unused_columns"] == ["id", "5"]
+    assert scored["error"].tolist() == ["", "Age is needed for a result."]
+    assert scored["red_flags"].tolist() == ["", "Pulse over 130"]
+
+
+def test_a_clash_of_names_loses_nothing():
+    frame = pd.DataFrame({"age": [67], "sbp": [84], "risk": ["ours"], "risk_original": ["older"]})
+    (row,) = assess_table("trauma", frame).to_dict("records")
+    assert (row["risk_original"], row["risk_original_original"]) == ("older", "ours")
+    assert 0 < row["risk"] < 1
+
+
+@pytest.mark.parametrize(
+    ("inputs", "reason", "flag"),
+    [
+        ({"sbp": 1200, "spo2": 80}, "SBP: “1200” is not possible", "SpO2 under 90%"),
+        ({"sbp": 80, "dbp": 120}, "DBP cannot be above SBP", "SBP under 90"),
+        ({"icd10": "S06.5, XYZ"}, "unknown XYZ", "Intracranial injury"),
+        ({"age": 8, "gcs": 9}, "Age is under 16", "Not alert"),
+        ({"pulse": True}, "is not a usable number", ""),
+        ({"pulse": float("inf")}, "is not a usable number", ""),
+        ({"pulse": None}, "At least one measurement", ""),
+    ],
+)
+def test_a_bad_row_has_a_reason_and_its_flags_and_spoils_no_other(inputs, reason, flag):
+    good = {"age": 50, "sbp": 120, "pulse": 1}
+    scored = assess_table("trauma", pd.DataFrame([good, {"age": 50, **inputs}, good], dtype=object))
+    assert scored["risk"].notna().tolist() == [True, False, True]
+    assert reason in scored["error"][1]
+    assert flag in scored["red_flags"][1]
+
+
+def test_settings_and_lists_of_codes():
+    rows = [{"age": 67, "gcs": 9, "icd10": ["S06.5", "S22.4"], "setting": setting} for setting in ("major", None)]
+    scored = assess_table("trauma", pd.DataFrame(rows))
+    assert scored["risk"].tolist() == pytest.approx([assess("trauma", **row).risk for row in rows], abs=1e-6)
+    assert ["may be major trauma" in notes for notes in scored["notes"]] == [False, True]
+
+
+def test_results_do_not_depend_on_where_chunks_fall():
+    model = load_model("bs-ewm")
+    frame = pd.DataFrame({"age": "70", "ferritin": ["1.500", "x", "300", "", "2.000"], "crp": [*"1234", "12,5"]})
+    table = read_table(frame_sheet(frame), inputs_read_by(model))
+    whole, *others = (
+        pd.concat(map(Scoring(model, table).results, table.chunks(rows)), ignore_index=True) for rows in (5, 1, 2)
+    )
+    assert whole["risk"][0] == pytest.approx(assess("bs-ewm", age=70, ferritin=1500, crp=1).risk, abs=1e-6)
+    for other in others:
+        pd.testing.assert_frame_equal(other, whole)
+
+
+def test_no_rows_give_the_same_columns():
+    frame = pd.DataFrame({"age": [70], "spo2": [90]})
+    assert list(assess_table("covid-severity", frame[:0])) == list(assess_table("covid-severity", frame))
+
+
+@pytest.mark.parametrize(
+    ("frame", "columns", "message"),
+    [
+        (pd.DataFrame(columns=["age", "HR", "Pulse"]), None, "“HR” and “Pulse” both hold Pulse"),
+        (pd.DataFrame(columns=["age", "age"]), None, "both hold Age"),
+        (pd.DataFrame(columns=["age", "BP", "Diastolic"]), None, "both hold DBP"),
+        (pd.DataFrame(columns=["Edad"]), None, "No column is an input of this calculator: the headers are “Edad”"),
+        (pd.DataFrame(columns=["Edad"]), {"Eda": "age"}, "No column is headed “Eda”"),
+        (pd.DataFrame(columns=["P"]), {"P": "pulze"}, "Did you mean pulse"),
+        (pd.DataFrame(columns=["T"]), {"T": "temp (K)"}, "Its units are °C or °F"),
+        (pd.DataFrame({"age": ["years"], "temp": ["°F"]}), None, "The first row holds units"),
+        ([{"age": 70}], None, "must be a pandas DataFrame"),
+    ],
+)
+def test_a_table_that_cannot_be_read_is_refused(frame, columns, message):
+    with pytest.raises(InputError, match=message):
+        assess_table("trauma", frame, columns=columns)
