@@ -54,15 +54,17 @@ def waterfall(estimate: Estimate, most: int = MOST_BARS) -> Figure:
                 "x": path,
                 "y": rows,
                 "marker": {
-                    "symbol": ["circle-open", *(_arrow(bar) for bar in bars), "circle"],
+                    "symbol": ["circle", *(_arrow(bar) for bar in bars), "circle"],
                     "color": [palette.NEUTRAL, *(_colour(bar) for bar in bars), palette.NEUTRAL],
-                    "size": [12, *(9 for _ in bars), 14],
+                    "size": [11, *(11 for _ in bars), 15],
+                    "opacity": 1,
+                    "line": {"width": 0},
                 },
             },
         ],
         "layout": {
-            "height": 34 + 36 * len(rows),
-            "margin": {"l": 168, "r": 16, "t": 4, "b": 30},
+            "height": 30 + 34 * len(rows),
+            "margin": {"l": 168, "r": 20, "t": 26, "b": 4},
             "font": {"size": 14},
             "showlegend": False,
             "hovermode": False,
@@ -71,6 +73,7 @@ def waterfall(estimate: Estimate, most: int = MOST_BARS) -> Figure:
             "xaxis": {
                 "range": [low, high],
                 **ticks_between(low, high),
+                "side": "top",
                 "tickangle": 0,
                 "showgrid": True,
                 "gridcolor": palette.GRID,
@@ -104,7 +107,7 @@ def _verb(before: float, after: float) -> str:
 
 
 def _arrow(bar: Bar) -> str:
-    return "triangle-right" if bar.log_odds > 0 else "triangle-left" if bar.log_odds < 0 else "line-ns-open"
+    return "triangle-right" if bar.log_odds > 0 else "triangle-left" if bar.log_odds < 0 else "diamond-tall"
 
 
 def _colour(bar: Bar) -> str:

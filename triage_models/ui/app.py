@@ -14,7 +14,8 @@ from triage_models.ui.private_logs import keep_values_out_of_logs
 from triage_models.ui.routes import warm_up
 from triage_models.ui.shell import show_shell
 
-ICON = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><rect width="32" height="32" rx="7" fill="#1d56b8"/>
+ICON = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32">
+<rect width="32" height="32" rx="7" fill="#1d56b8"/>
 <path d="M4 17h7l3-9 4 16 3-7h7" fill="none" stroke="#fff" stroke-width="3" stroke-linejoin="round"/></svg>"""
 
 # At import, and not in the lifespan, where uvicorn would bury the message in a traceback.

@@ -41,6 +41,13 @@ def suggest(body: bytes) -> dict[str, Any]:
     return suggestions.suggest(typing.field, typing.text)
 
 
+def bundle(body: bytes) -> dict[str, Any]:
+    # Imported here, so that the FHIR reader costs a start nothing.
+    from triage_models.ui.bundle import read_upload
+
+    return read_upload(body)
+
+
 def rehearse() -> None:
     """Load all that the first patient would otherwise wait for."""
     for calculator in CALCULATORS:

@@ -59,14 +59,16 @@ def _read(name: str, value: Value, text: str, unit: str | None, likely_unit: str
         return {}
     standard, of_field = variable.units[0], variable.unit(unit) if unit else variable.units[0]
     given = variable.unit(spelling) if (spelling := number.unit or likely_unit) else of_field
-    amounts = {each.symbol: number.bound + _amount(value, each) for each in variable.units if each.offered}
+    # From the limit as typed: "<90" is scored as 89, and would drift a step at each change of unit.
+    limit = min((given.to_standard(reading) for reading in number.readings), key=lambda each: abs(each - value))
+    amounts = {each.symbol: number.bound + _amount(limit, each) for each in variable.units if each.offered}
     echo = ""
     if given is not of_field:
         other = of_field if given is standard else standard
         echo = f"{_quantity(value, given)} = {_quantity(value, other)}"
     elif given is not standard or text.strip() != _amount(value, standard):
         echo = f"{'Taken as' if number.bound else '='} {_quantity(value, standard)}"
-    return {"echo": echo, "amounts": amounts}
+    return {"echo": echo, "amounts": amounts, "unit": given.symbol if given.offered else None}
 
 
 def _amount(value: float, unit: Unit) -> str:

@@ -50,6 +50,7 @@ def answer(calculator: str, values: Mapping[str, str], units: Mapping[str, str])
         "result": assessment and _result(assessment),
         "scores": [_score(score) for score in begun],
         "onward": list(_onward(patient)) if calculator == HOME else [],
+        "caveat": assessment.caveat if assessment else f"Not for {model.calculator.not_for}.",
         "about": about(model),
         "note": None if patient.errors else note(model, patient, units, assessment or sentence, begun),
     }
@@ -70,7 +71,7 @@ def _result(assessment: Assessment) -> dict[str, Any]:
         "outcomes": [_outcome(each) for each in (headline, *others)],
         "beside": beside,
         "notes": [each for each in assessment.notes if each != beside],
-        "caveat": assessment.caveat,
+        "percent": percent(headline.risk),
     }
 
 
@@ -81,13 +82,13 @@ def _stage(stage: Stage) -> dict[str, Any]:
         "shares": [
             {"label": stage_words(name), "share": share, "percent": _share(share)}
             for name, share in stage.shares.items()
-            if share > 0
         ],
     }
 
 
 def _share(share: float) -> str:
-    return "already" if share == 1 else percent(share)
+    # A share is exactly none or all only where a finding has decided it.
+    return f"{share:.0%}" if share in (0, 1) else percent(share)
 
 
 def _outcome(estimate: Estimate) -> dict[str, Any]:
@@ -109,8 +110,10 @@ def _score(score: ScoreResult) -> dict[str, Any]:
     return {
         "label": score.label,
         "text": score.text,
-        "band": score.band,
+        "band": score.band or ("blanks leave it open" if score.points and score.value is None else ""),
         "alarming": score.alarming,
+        # Worth a place beside the gauge. A wide range is not.
+        "isTelling": score.value is not None or score.band is not None,
         "note": score.note,
         "points": [
             [line.label, f"{line.low:g}" if line.low == line.high else f"{line.low:g} to {line.high:g}"]

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,7 @@ from triage_models.ui import questions
 
 PREFIX = "bedside"
 LARGEST_FORM = 256 * 1024
+LARGEST_BUNDLE = 50_000_000
 
 _PLOTLY = distribution("plotly")
 PLOTLY = f"plotly-{_PLOTLY.version}.min.js"
@@ -39,11 +40,13 @@ async def _plotly(_: Request) -> Response:
     return FileResponse(script, headers={"Cache-Control": "public, max-age=31536000, immutable"})
 
 
-def _answering(question: Callable[[bytes], Any]) -> Callable[[Request], Awaitable[Response]]:
+def _answering(
+    question: Callable[[bytes], Any], worker: Executor | None = _WORKER
+) -> Callable[[Request], Awaitable[Response]]:
     async def endpoint(request: Request) -> Response:
         private = {"Cache-Control": "no-store"}
         try:
-            reply = await asyncio.wrap_future(_WORKER.submit(question, await request.body()))
+            reply = await asyncio.get_running_loop().run_in_executor(worker, question, await request.body())
         except InputError as error:
             return JSONResponse({"error": str(error)}, 422, private)
         return JSONResponse(reply, headers=private)
@@ -52,7 +55,7 @@ def _answering(question: Callable[[bytes], Any]) -> Callable[[Request], Awaitabl
 
 
 async def warm_up() -> None:
-    await asyncio.wrap_future(_WORKER.submit(questions.rehearse))
+    await asyncio.get_running_loop().run_in_executor(_WORKER, questions.rehearse)
 
 
 def routes() -> list[BaseRoute]:
@@ -60,6 +63,8 @@ def routes() -> list[BaseRoute]:
     own = [
         Route("/answer", _answering(questions.answer), methods=["POST"], max_body_size=LARGEST_FORM),
         Route("/suggest", _answering(questions.suggest), methods=["POST"], max_body_size=LARGEST_FORM),
+        # Not on the worker, where a large file would hold up every tablet's result.
+        Route("/bundle", _answering(questions.bundle, None), methods=["POST"], max_body_size=LARGEST_BUNDLE),
         Route(f"/{PLOTLY}", _plotly),
         Mount("/web", _Revalidated(directory=Path(__file__).with_name("web"))),
     ]

@@ -10,10 +10,10 @@ from triage_models.ui.forms import fields, form_of
 from triage_models.ui.pages import BEDSIDE, HOME, SECONDARY
 from triage_models.ui.routes import PLOTLY, PREFIX
 
-# Resolved against the address first opened, as Streamlit's own files are, so that any proxy prefix works.
+# Found from where Streamlit's own stylesheet came from, so that any proxy prefix works.
 _LOADER = f"""
-const opened = performance.getEntriesByType("navigation")[0].name;
-const main = await import(new URL("{PREFIX}/web/main.js", opened));
+const {{ href }} = document.querySelector("link[href*='static/css/']").sheet;
+const main = await import(new URL("../../{PREFIX}/web/main.js", href));
 export default main.default;
 """
 

@@ -15,9 +15,9 @@ export function describe(bed) {
   return [years, bed.entries.sex?.text, `entered ${clock(Math.max(...times))}`].filter(Boolean).join(" · ");
 }
 
-const twoLines = (label, detail) => [h("b", {}, label), " ", h("small", {}, detail)];
+export const twoLines = (label, detail) => [h("b", {}, label), " ", h("small", {}, detail)];
 
-const newPatient = () => ({
+export const newPatient = () => ({
   value: "new",
   label: twoLines("New patient", `${store.admittingErases() ? "Erases" : "Keeps"} the patient in ${store.currentBed().label}`),
 });
@@ -30,8 +30,8 @@ export async function askWhichPatient() {
     choices: [...beds.map((bed) => ({ value: bed, label: twoLines(bed.label, describe(bed)) })), newPatient()],
     dismissible: false,
   });
-  if (ward.beds.includes(chosen)) store.chooseBed(chosen);
-  else store.admit();
+  if (chosen === "new") store.admit();
+  else if (chosen) store.chooseBed(chosen);
 }
 
 /** Resolves to "same", "new", or undefined to leave the value as it was. */

@@ -1,7 +1,7 @@
 /** Keeps the result on screen true to the values on screen, or visibly stale. */
 
 import { askWhichPatient, bedBar } from "./beds.js";
-import { dialog, notify } from "./dialogs.js";
+import { dialog, notify, withdrawQuestion } from "./dialogs.js";
 import { button, h, say } from "./dom.js";
 import { buildForm } from "./form.js";
 import { copy, heading } from "./note.js";
@@ -104,23 +104,28 @@ export function calculator(site, link) {
   function withNote(use) {
     return async () => {
       await pending?.done;
-      if (staleness() || !answered.answer.note) notify("There is no up-to-date result yet.");
+      if (staleness() || !answered?.answer.note) notify("There is no up-to-date result yet.");
       else use(answered.answer.note);
     };
   }
 
   /** Returns whether the screen had been left alone for so long that it now asks who this is. */
   function watch() {
-    if (eraseExpired()) update();
+    if (eraseExpired()) {
+      // An open question may name the patient who has just been erased.
+      withdrawQuestion();
+      update();
+    }
     if (!page || isAskingWho || !isUnattended()) return false;
     isAskingWho = true;
+    withdrawQuestion();
     rebuild();
     panel.reset(blank("No risk is shown until you say which patient this is."));
     update();
     askWhichPatient().then(() => {
       isAskingWho = false;
       sheet = null;
-      update();
+      if (!watch()) update();
     });
     return true;
   }

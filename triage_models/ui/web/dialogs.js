@@ -4,6 +4,7 @@ import { button, fill, h } from "./dom.js";
 
 const NOTICE_LASTS = 8000;
 let queue = Promise.resolve();
+let withdraw;
 
 export const notices = h(".notice", { "aria-live": "polite" });
 export const dialog = h("dialog", { "aria-labelledby": "question", closedby: "none" });
@@ -26,11 +27,15 @@ export function question({ title, body, choices, dismissible = true }) {
         fill(dialog);
         resolve(chosen?.value);
       };
+      withdraw = choose({});
       dialog.showModal();
     });
   queue = queue.then(asked);
   return queue;
 }
+
+/** Closes the open question unanswered. */
+export const withdrawQuestion = () => withdraw?.();
 
 let expiry;
 

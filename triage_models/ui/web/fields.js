@@ -67,14 +67,16 @@ export function setText(input, text) {
 }
 
 export function numberField(field, sheet) {
-  let unit;
+  // The unit that new typing is in, and the one that the entry was read in, which its text or its size may have settled.
+  let unit, readIn;
   let isConvertible = false;
   const input = textInput(field, sheet, { inputmode: "decimal" }, () => unit);
 
   // A value that was accepted keeps its quantity. One still being typed, or refused, is given the new unit.
   function nextUnit() {
-    const next = field.units[(field.units.indexOf(unit) + 1) % field.units.length];
+    const next = field.units[(field.units.indexOf(symbol.textContent) + 1) % field.units.length];
     ward.units[field.name] = next;
+    if (readIn) sheet.bed.entries[field.name].unit = readIn;
     save();
     if (isConvertible || !input.value.trim()) sheet.redraw();
     else sheet.enter(field.name, input.value, next);
@@ -93,7 +95,8 @@ export function numberField(field, sheet) {
     unit = converted || !typed ? wanted : typed.unit;
     isConvertible = Boolean(entry && !draft && !(isFresh && reading.error && !reading.amounts));
     setText(input, converted || ((draft ?? entry)?.text ?? ""));
-    say(symbol, unit);
+    readIn = entry && isFresh && reading.unit;
+    say(symbol, (!converted && readIn) || unit);
     const echo = isFresh && entry && (reading.echo || (converted && `Entered as ${entry.text} ${entry.unit}`));
     showLines(reading, isFresh, entry ? echo : reading.derived && `Calculated: ${reading.derived}`);
   }

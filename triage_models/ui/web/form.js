@@ -1,5 +1,6 @@
 /** One calculator's form, for one bed. */
 
+import { bundleUpload } from "./bundle.js";
 import { button, h, say } from "./dom.js";
 import { choiceField, numberField, segments } from "./fields.js";
 import { textField } from "./text_field.js";
@@ -8,13 +9,14 @@ import { zoneAid } from "./zones.js";
 
 const KINDS = { number: numberField, choice: choiceField, yesno: choiceField, text: textField };
 const LONG_LIST = 5;
+const MANY_UNITS = 3;
 const SYSTEMS = [
   { text: "standard", label: "Default" },
   { text: "si", label: "SI" },
   { text: "conventional", label: "Conventional" },
 ];
 
-export function buildForm(sheet, ...tools) {
+export function buildForm(sheet) {
   const { site, form, bed } = sheet;
   const fields = new Map();
   const aids = [];
@@ -50,15 +52,19 @@ export function buildForm(sheet, ...tools) {
   }
 
   const sections = form.sections.map(section);
+  const units = h(".units", {}, h("span.label", { id: "unit-system" }, "Units"), systems.element);
+  // A form of blood tests has the switch before its fields. Elsewhere it would only be in the way.
+  const switched = [...fields.keys()].filter((name) => new Set(Object.values(site.fields[name].unitIn ?? {})).size > 1);
+  const unitsFirst = switched.length >= MANY_UNITS;
   const others = h(".grid");
   const elsewhere = h("section.card", { hidden: true }, h("h2", {}, "Entered elsewhere, and counted here"), others);
   const element = h(
     ".form",
     { onkeydown: (event) => event.key === "Enter" && !event.defaultPrevented && !event.isComposing && advance(event.target) },
-    h("header", {}, h("h1", {}, form.title), h("p", {}, form.summary)),
+    h("header", {}, h("", {}, h("h1", {}, form.title), h("p", {}, form.summary)), unitsFirst && units),
     sections,
     elsewhere,
-    h(".card.tools", {}, h("", {}, h("span.label", { id: "unit-system" }, "Units"), systems.element), tools),
+    h(".tools", {}, !unitsFirst && units, bundleUpload(sheet)),
   );
 
   /** Enter goes on to the next box, past the taps, so that the keypad stays up. */

@@ -56,12 +56,14 @@ export function resultPanel(link, actions) {
   const stage = part(".stage", ({ now, reasons }) => [h("h2", {}, "Stage now: ", h("b", {}, now)), h("p", {}, reasons)]);
   const shares = part(".shares", drawShares);
   const outcome = part(".outcome", ([label, provisional]) => h("h2", {}, label, " ", provisional && h("span.tag", {}, "Provisional")));
+  const figure = part(".figure", ([percent, provisional]) => [h("b", {}, percent), provisional && h("small", {}, "provisional")]);
   const band = part(".band", ([name, words]) => h(`span.${name}`, {}, words));
   const beside = part(".beside", (text) => h("p", {}, text));
   const notes = part("ul.notes", (texts) => texts.map((text) => h("li", {}, text)));
   const tabs = part(".outcomes", drawOutcomes);
   const scores = part(".scores", (all) => [h("h2", {}, "Classic scores"), all.map(drawScore)]);
-  const onward = part(".onward", drawOnward);
+  const [suggested, onward] = [part(".onward", drawOnward), part(".onward", drawOnward)];
+  const totals = part("ul.totals", (all) => all.map(([label, text, alarming]) => h(alarming ? "li.alarming" : "li", {}, `${label} `, h("b", {}, text), alarming && " high")));
   const [gauge, waterfall] = [plot("gauge"), plot("waterfall")];
   const sentence = h("p", { id: "risk", role: "status" });
   const [staleness, aside, caveat, about, printed] = ["p.staleness", "p.aside", "p.caveat", "p.about", "p.printed"].map((each) => h(each));
@@ -74,8 +76,8 @@ export function resultPanel(link, actions) {
     h(
       ".now",
       {},
-      h(".pinned", {}, h(".headline", {}, staleness, flags.element, stage.element, sentence)),
-      [shares, outcome, gauge, band, beside, notes].map((each) => each.element),
+      h(".pinned", {}, h(".headline", {}, staleness, flags.element, stage.element, figure.element, sentence)),
+      [shares, outcome, gauge, band, totals, beside, notes, suggested].map((each) => each.element),
       caveat,
     ),
     h(".why", {}, drivers, scores.element, onward.element, h(".actions", {}, actions), about),
@@ -91,17 +93,20 @@ export function resultPanel(link, actions) {
     flags.show(answer.flags?.length && answer.flags);
     say(sentence, answer.sentence);
     stage.show(result?.stage);
-    shares.show(result?.stage?.shares.length > 1 && result.stage);
+    shares.show(result?.stage);
     outcome.show(result && [result.outcome, result.provisional]);
+    figure.show(result && [result.percent, result.provisional]);
     band.show(result && [result.band, result.bandWords]);
     beside.show(result?.beside);
     notes.show(result?.notes);
-    say(caveat, result?.caveat ?? "");
+    say(caveat, answer.caveat ?? "");
     drivers.hidden = !result;
     tabs.show(outcomes.length > 1 && { outcomes: outcomes.map(({ label, percent }) => [label, percent]), chosen: explained });
     say(aside, chosen && explained ? chosen.sentence : "");
     scores.show(answer.scores?.length && answer.scores);
-    onward.show(answer.onward);
+    totals.show(answer.scores?.filter((score) => score.isTelling).map(({ label, text, alarming }) => [label, text, alarming]));
+    suggested.show(answer.onward?.filter((row) => row.suggested));
+    onward.show(answer.onward?.filter((row) => !row.suggested));
     say(about, answer.about);
     gauge.show(result?.gauge);
     waterfall.show(chosen?.waterfall);

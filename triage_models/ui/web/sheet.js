@@ -1,7 +1,7 @@
 /** What the fields write on: one bed, seen from one page. Typing makes a draft, and a commit makes it an entry. */
 
 import { askIfNewPatient } from "./beds.js";
-import { admit, currentBed, isSettled, touch } from "./ward.js";
+import { admit, currentBed, isSettled, save, touch } from "./ward.js";
 
 const IDENTITY = ["age", "sex"];
 const BOTH_OF_A_PAIR = /^\s*(\d[^/]*?)\s*\/\s*(\d[^/]*)$/;
@@ -52,7 +52,8 @@ export function openSheet(site, page, changed) {
     isAsking = false;
     delete bed.drafts[name];
     if (answer === "new") admit();
-    write(answer === "new" ? currentBed() : bed, answer ? { [name]: typed } : {}, page);
+    if (answer) write(answer === "new" ? currentBed() : bed, { [name]: typed }, page);
+    else save();
     changed();
   }
 

@@ -59,7 +59,7 @@ export function textField(field, sheet) {
   input.addEventListener("blur", () => offer([]));
   input.addEventListener("keydown", (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (step && options.length) activate((Math.max(active, -step === 1 ? 0 : -1) + step + options.length) % options.length);
+    if (step && options.length) activate(Math.min(Math.max(active + step, 0), options.length - 1));
     else if (event.key === "Enter" && active >= 0) pick(options[active]);
     else if (event.key === "Escape") offer([]);
     else return;

@@ -1,0 +1,147 @@
+"""Layout, accessibility, the note and the print view."""
+
+import re
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from bedside import PATIENTS, box, choose, enter, expect_risk_of, go_to, risk, tap, visit
+from playwright.sync_api import expect
+
+from triage_models import assess
+from triage_models.calculators import CALCULATORS
+from triage_models.inference.wording import STATUS, percent
+from triage_models.ui.pages import SECONDARY
+
+SCREENS = {"portrait": (820, 1180), "landscape": (1180, 820), "phone": (390, 844), "projector": (1920, 1080)}
+
+TOO_SMALL = """() => [...document.querySelectorAll("#bedside :is(a, button, input, summary)")]
+    .filter((each) => each.checkVisibility())
+    .map((each) => [each.id || each.name || each.textContent, each.getBoundingClientRect()])
+    .filter(([, { width, height }]) => Math.min(width, height) < 43.9).map(([name]) => name)"""
+TOO_WIDE = """() => [...document.querySelectorAll(".workspace, .form, .result, .field")]
+    .filter((each) => each.scrollWidth > each.clientWidth + 1).map((each) => each.dataset.name ?? each.className)"""
+HIDING_THE_RISK = """() => [...document.querySelectorAll(".form input[type=text]")].filter((input) => {
+    input.focus();
+    return [input, document.getElementById("risk")].some((each) => {
+        const { left, top, width, height } = each.getBoundingClientRect();
+        return document.elementFromPoint(left + width / 2, top + height / 2) !== each;
+    });
+}).map((input) => input.id)"""
+
+
+def every_calculator(page):
+    visit(page)
+    for name, calculator in CALCULATORS.items():
+        go_to(page, calculator.title)
+        enter(page, **PATIENTS[name])
+        expect(page.locator(".waterfall svg").first).to_be_attached()
+        page.locator("#bedside details").evaluate_all("all => all.forEach((each) => (each.open = true))")
+        yield name
+
+
+def faults(page):
+    found = Axe().run(page, context="#bedside").response["violations"]
+    grave = (fault for fault in found if fault["impact"] in ("serious", "critical"))
+    return [(fault["id"], node["html"][:120]) for fault in grave for node in fault["nodes"]]
+
+
+@pytest.mark.parametrize("screen", SCREENS)
+def test_targets_are_large_nothing_overflows_and_the_risk_stays_in_view(new_page, screen):
+    width, height = SCREENS[screen]
+    page = new_page(viewport={"width": width, "height": height}, has_touch=True)
+    for calculator in every_calculator(page):
+        assert page.evaluate(TOO_SMALL) == [], calculator
+        assert page.evaluate(TOO_WIDE) == [], calculator
+        assert page.evaluate(HIDING_THE_RISK) == [], calculator
+
+
+@pytest.mark.parametrize(("scheme", "screen"), [("light", "landscape"), ("dark", "phone")])
+def test_axe_finds_no_serious_fault(new_page, scheme, screen):
+    width, height = SCREENS[screen]
+    page = new_page(color_scheme=scheme, viewport={"width": width, "height": height})
+    for calculator in every_calculator(page):
+        assert faults(page) == [], calculator
+    enter(page, d_dimer="0.8")
+    assert faults(page) == []
+    tap(page, "Bed 1")
+    assert faults(page) == []
+
+
+@pytest.mark.parametrize("calculator", ["critical-illness", "trauma"])
+def test_the_charts_end_on_the_risk_and_have_text_alternatives(page, calculator):
+    visit(page, calculator, **PATIENTS[calculator])
+    assessment = assess(calculator, **PATIENTS[calculator])
+    figure = percent(assessment.risk)
+    expect(risk(page)).to_have_id("risk")
+    expect(page.locator(".gauge")).to_contain_text(figure)
+    expect(page.locator(".gauge")).to_have_accessible_name(re.compile(f"{figure} .95% interval"))
+    expect(page.locator(".waterfall")).to_contain_text(f"This patient {figure}")
+    expect(page.locator(".waterfall")).to_have_accessible_name(re.compile(f"Age 67 years.* {figure}.$"))
+    for words in (assessment.caveat, assessment.statement, assessment.model, STATUS):
+        expect(page.get_by_text(words)).to_have_count(1)
+
+
+def test_covid_severity_leads_with_the_stage_and_explains_the_outcome_tapped(page):
+    visit(page, "covid-severity", age="58", spo2="96", respiratory_rate="18")
+    choose(page, "on_oxygen", "No")
+    expect(page.locator(".stage")).to_contain_text("AB or C")
+    tap(page, "Stage D")
+    stage_d = assess("covid-severity", age=58, spo2=96, respiratory_rate=18, on_oxygen=False).outcomes["d"]
+    expect(page.locator(".waterfall")).to_contain_text(f"This patient {percent(stage_d.risk)}")
+    enter(page, spo2="85")
+    expect(page.locator(".stage")).to_have_text("Stage now: D severeSpO2 under 94%.")
+    expect(page.locator(".waterfall")).to_be_hidden()
+    expect_risk_of(page, "covid-severity", age=58, spo2=85, respiratory_rate=18, on_oxygen=False)
+
+
+def test_classic_scores_show_their_points(page):
+    visit(page, age="60", sbp="84", respiratory_rate="24")
+    choose(page, "avpu", "Alert")
+    expect(page.locator(".totals")).to_contain_text("qSOFA 2 high")
+    score = page.locator(".scores details", has_text="qSOFA")
+    score.locator("summary").click()
+    expect(score.get_by_role("row", name="SBP")).to_have_text(re.compile("1$"))
+
+
+def test_copy_to_note_holds_the_value_still_being_typed(new_page):
+    page = new_page(permissions=["clipboard-read", "clipboard-write"])
+    visit(page, age="67", complaint="<b>x</b> cp")
+    box(page, "sbp").fill("84")
+    tap(page, "Copy to note")
+    expect(page.get_by_text("Copied")).to_be_visible()
+    note = page.evaluate("navigator.clipboard.readText()")
+    assessment = assess("critical-illness", age=67, complaint="<b>x</b> cp", sbp=84)
+    assert re.match(r"Triage, Bed 1 \(67 y.*\d{4}-\d\d-\d\d \d\d:\d\d\n", note)
+    for words in ("SBP 84 mmHg", "<b>x</b> cp", assessment.headline.sentence, "Main drivers", assessment.model_version):
+        assert words in note
+
+
+def test_the_note_can_be_copied_without_a_clipboard_interface(page):
+    page.add_init_script("delete Navigator.prototype.clipboard")
+    visit(page, age="67", sbp="84")
+    tap(page, "Copy to note")
+    expect(page.get_by_role("dialog").get_by_label("Note")).to_have_value(re.compile("SBP 84 mmHg"))
+
+
+def test_the_print_view_is_one_page_with_the_inputs(page):
+    for calculator in every_calculator(page):
+        page.locator(".scores details").evaluate_all("all => all.forEach((each) => (each.open = false))")
+        for paper in ("A4", "Letter"):
+            assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1, calculator
+    page.emulate_media(media="print")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    expect(page.locator(".printed")).to_contain_text("CRP 140 mg/L")
+    expect(risk(page)).to_be_visible()
+    expect(page.locator(".form")).to_be_hidden()
+
+
+def test_a_secondary_page_has_the_top_bar_and_keeps_the_patient(page):
+    visit(page, age="67", sbp="84")
+    for secondary in SECONDARY:
+        page.get_by_role("link", name=secondary.title, exact=True).click()
+        expect(page).to_have_title(secondary.title)
+        expect(page.locator(".stMain").get_by_role("heading", level=1)).to_be_in_viewport()
+        expect(page.locator(".workspace")).to_be_hidden()
+        assert faults(page) == []
+    go_to(page, "Triage")
+    expect_risk_of(page, "critical-illness", age=67, sbp=84)
