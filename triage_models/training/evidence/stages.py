@@ -8,7 +8,7 @@ from triage_models.calculators.declaration import Calculator
 from triage_models.clinical.arrays import Values
 from triage_models.inference.evidence import FEWEST_PATIENTS, StageFigures
 from triage_models.training.evidence.subgroups import has_enough_events
-from triage_models.training.evidence.tally import Tally, short
+from triage_models.training.evidence.tally import Tally
 from triage_models.training.metrics import Groups, auroc
 
 
@@ -33,13 +33,14 @@ def stage_figures(stages: Values, classes: Mapping[str, Values], groups: Groups 
             # The row's total would give a lone hidden cell away, so the next smallest is hidden too.
             hidden[np.where(hidden | (counts == 0), np.inf, counts).argmin()] = True
         called, right = (likeliest == place).sum(), counts[place]
+        # Two decimals: more would give a hidden cell away.
         figures.append(
             StageFigures(
                 name=name,
                 patients=int(truth.sum()),
                 auroc=Tally(truth.astype(float), shares, groups).measure(auroc),
-                sensitivity=None if hidden[place] else short(right / truth.sum()),
-                precision=None if hidden[place] or called < FEWEST_PATIENTS else short(right / called),
+                sensitivity=None if hidden[place] else round(right / truth.sum(), 2),
+                precision=None if hidden[place] or called < FEWEST_PATIENTS else round(right / called, 2),
                 called=tuple(None if hide else int(count) for count, hide in zip(counts, hidden, strict=True)),
             )
         )

@@ -1,0 +1,3 @@
+from triage_models.ui.evidence import evidence_page
+
+evidence_page()

@@ -1,0 +1,52 @@
+"""A paper's learners beside the shipped design."""
+
+from triage_models.charts import palette
+from triage_models.charts.evidence_style import MODEL, RIVAL, Chart, axis, dots, plot, rows_plot, upright
+from triage_models.inference.paper_comparison import Contest
+from triage_models.inference.wording import listed
+
+
+def leads(contest: Contest) -> Chart:
+    shipped, *others = contest.standings
+    figures = [each.lead for each in others if each.lead]
+    data = [dots("", range(len(others)), figures, RIVAL)]
+    ahead = [each.name for each in others if each.verdict == "ahead"]
+    verdict = f"Ahead of it beyond noise: {listed(ahead)}." if ahead else "No learner is ahead of it beyond noise."
+    x = axis("AUROC, less the shipped design's", tickformat="+.2f")
+    return Chart(
+        "Behind or ahead",
+        rows_plot(data, x, [each.name for each in others], shapes=[upright(0)]),
+        f"The dotted line is the shipped design, at {shipped.auroc}. {verdict} On {contest.patients:,} patients; each "
+        f"interval is of the difference, with {contest.resampled} resampled.",
+    )
+
+
+def radar(contest: Contest, learner: str) -> Chart:
+    """Ten outlines cannot be told apart, so all but the shipped design and the chosen learner are grey."""
+    shipped, chosen = contest.standings[0], next(each for each in contest.standings if each.name == learner)
+    styles = {
+        chosen.name: {"color": RIVAL, "width": 3, "dash": "dash"},
+        shipped.name: {"color": MODEL, "width": 3},
+    }
+    measures = [*shipped.measures, *list(shipped.measures)[:1]]
+    data = [
+        {
+            "type": "scatterpolar",
+            "mode": "lines",
+            "name": each.name,
+            "theta": measures,
+            "r": [each.measures[name] for name in measures],
+            "line": styles.get(each.name, {"color": palette.SHADE, "width": 1}),
+            "showlegend": each.name in styles,
+        }
+        for each in sorted(contest.standings, key=lambda each: each.name in styles)
+    ]
+    grid = {"gridcolor": palette.GRID, "linecolor": palette.GRID}
+    polar = {
+        "bgcolor": palette.CLEAR,
+        "radialaxis": {**grid, "range": [0, 1], "dtick": 0.25, "angle": 22.5, "tickangle": 22.5, "showline": False},
+        "angularaxis": {**grid, "tickfont": {"size": 15}},
+        "domain": {"x": [0.15, 0.85], "y": [0.07, 0.92]},
+    }
+    pairs = "; ".join(f"{name} {value:.2f} and {chosen.measures[name]:.2f}" for name, value in shipped.measures.items())
+    return Chart("Radar", plot(data, {}, {}, polar=polar), f"{shipped.name} and {chosen.name}: {pairs}.")

@@ -1,0 +1,24 @@
+"""`triage-models compare`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from triage_models.cli.terminal import say
+
+
+def compare(
+    cohorts: Annotated[Path, typer.Argument(metavar="COHORTS_DIR", help="The folder that docs/cohorts.md describes.")],
+    only: Annotated[
+        list[str] | None, typer.Option("--only", metavar="CALCULATOR", help="Rerun this one. May be repeated.")
+    ] = None,
+) -> None:
+    """Rerun each paper's own comparison of learners on the open cohorts."""
+    from triage_models.calculators import CALCULATORS, calculator_named
+    from triage_models.inference.paper_comparison import COMPARISONS
+    from triage_models.training.papers import compare
+
+    names = [calculator_named(name).name for name in only or CALCULATORS]
+    compare(cohorts, COMPARISONS, names, lambda name: say(f"Comparing the learners for {name}...", aside=True))
+    say(f"Wrote {COMPARISONS}.")

@@ -1,0 +1,64 @@
+"""The pieces that the Evidence page's sections are made of."""
+
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import streamlit as st
+
+from triage_models.charts.evidence_style import Chart
+from triage_models.exchange.fhir.markdown import as_text
+from triage_models.inference.evidence import SettingEvidence
+from triage_models.inference.model import FittedSetting, Model
+
+# Side by side on a projector, and one under the other on a tablet held upright.
+STYLE = """<style>
+[data-testid="stColumn"] { min-width: min(100%, 26rem); }
+[data-testid="stButtonGroup"] button { min-height: 44px; }
+[data-testid="stCaptionContainer"] { opacity: 0.8; font-size: 0.95rem; }
+[data-testid="stMarkdownContainer"]:has(> table) { overflow-x: auto; }
+[data-testid="stMarkdownContainer"] > table { width: 100%; font-variant-numeric: tabular-nums; }
+</style>"""
+
+
+@dataclass(frozen=True)
+class Subject:
+    """The served model, in the chosen setting."""
+
+    model: Model
+    fitted: FittedSetting
+    evidence: SettingEvidence | None
+
+
+def choose(label: str, options: Mapping[str, str], *, in_address: bool = False) -> str:
+    """The key of the chosen option; the first, until one is tapped."""
+    first = next(iter(options))
+    chosen = st.segmented_control(
+        label,
+        list(options),
+        default=first,
+        required=True,
+        format_func=lambda key: as_text(options[key]),
+        key=label.lower() if in_address else None,
+        bind="query-params" if in_address else None,
+        label_visibility="collapsed" if in_address else "visible",
+        wrap=True,
+    )
+    return chosen or first
+
+
+@lru_cache(maxsize=512)
+def _drawn(chart_of: Callable[..., Chart], *arguments: Hashable) -> tuple[Chart, Any]:
+    """Streamlit validates a plain figure again at every run, and that is slow. Aggregates hold no patient to leak."""
+    from plotly.graph_objects import Figure
+
+    chart = chart_of(*arguments)
+    return chart, Figure(chart.figure)
+
+
+def show(chart_of: Callable[..., Chart], *arguments: Hashable) -> None:
+    chart, figure = _drawn(chart_of, *arguments)
+    st.subheader(as_text(chart.title), anchor=False)
+    st.plotly_chart(figure, config={"staticPlot": True}, alt=f"{chart.title}. {chart.text}")
+    st.caption(as_text(chart.text))

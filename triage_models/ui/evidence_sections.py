@@ -1,0 +1,156 @@
+"""The sections of the Evidence page."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from triage_models.charts import evidence_curves, evidence_inputs, evidence_learners
+from triage_models.clinical.catalogue import VARIABLES
+from triage_models.exchange.fhir.markdown import as_text
+from triage_models.exchange.model_report import sentences, tables
+from triage_models.inference.evidence import OutcomeEvidence
+from triage_models.inference.paper_comparison import Contest, read_comparison
+from triage_models.ui.evidence_parts import Subject, choose, show
+
+
+def sections_of(subject: Subject) -> dict[str, Callable[[Subject], None]]:
+    """Those that this model has the evidence for. The paper's learners were rerun beside the shipped design only."""
+    evidence = subject.evidence
+    tested = {"Ranking": _ranking, "Calibration": _calibration, "Subgroups": _subgroups}
+    return {
+        "Figures": _figures,
+        **(tested if evidence and evidence.hold_outs else {}),
+        **({"Stages": _stages} if evidence and evidence.stages else {}),
+        **({"Inputs": _inputs} if evidence and any(evidence.inputs.values()) else {}),
+        "The paper": _paper,
+        **({} if subject.model.card.site else {"Other learners": _learners}),
+        "Limits": _limits,
+    }
+
+
+def _choose_outcome(subject: Subject, available: list[str]) -> str:
+    setting = subject.fitted.declared
+    ordered = sorted(available, key=lambda name: name != setting.headline)
+    return choose("Outcome", {name: tables.outcome_label(setting, name) for name in ordered})
+
+
+def _choose_hold_out(subject: Subject) -> OutcomeEvidence:
+    assert subject.evidence
+    with st.container(horizontal=True, gap="medium"):
+        outcome = _choose_outcome(subject, [each.performance.outcome for each in subject.evidence.hold_outs])
+        by_name = {each.performance.hold_out: each for each in subject.evidence.of(outcome)}
+        return by_name[choose("Held out", {name: name for name in by_name})]
+
+
+def _figures(subject: Subject) -> None:
+    st.markdown(tables.performance_table(subject.fitted) or "This model's card has no figures.")
+    st.caption(sentences.READING_THE_FIGURES)
+    if missed := tables.missed_targets(subject.fitted):
+        st.subheader("Missed targets", anchor=False)
+        st.markdown(missed)
+
+
+def _ranking(subject: Subject) -> None:
+    evidence = _choose_hold_out(subject)
+    strongest_first = sorted(evidence.performance.comparisons, key=lambda each: -each.auroc.value)
+    rival = choose("Beside", {each.score: each.score for each in strongest_first}) if strongest_first else None
+    for column, chart in zip(st.columns(2), (evidence_curves.roc, evidence_curves.precision_recall), strict=True):
+        with column:
+            show(chart, evidence, rival)
+    if rival:
+        show(evidence_curves.score_comparison, evidence.performance)
+        st.markdown(tables.score_table(evidence.performance))
+
+
+def _calibration(subject: Subject) -> None:
+    evidence = _choose_hold_out(subject)
+    for column, chart in zip(st.columns(2), (evidence_curves.calibration, evidence_curves.decision_curve), strict=True):
+        with column:
+            show(chart, evidence)
+    with st.expander("Every threshold"):
+        st.markdown(tables.threshold_table(evidence.thresholds))
+
+
+def _subgroups(subject: Subject) -> None:
+    evidence = _choose_hold_out(subject)
+    marks = {"auroc": evidence.performance.auroc.value, "observed_expected": 1}
+    for column, measure in zip(st.columns(2), marks, strict=True):
+        with column:
+            show(evidence_curves.subgroup_chart, evidence.subgroups, measure, marks[measure])
+    st.markdown(tables.subgroup_table(evidence.subgroups))
+    st.caption(
+        "“Bedside only” is the same patients without blood tests, X-ray or injury codes. It is absent where the model "
+        "uses none of those, or gives no figure without them. A group of fewer than ten is left out."
+    )
+
+
+def _stages(subject: Subject) -> None:
+    assert subject.evidence
+    st.markdown(tables.stage_table(subject.evidence.stages))
+    st.caption(
+        f"{sentences.READING_THE_STAGES} These figures are partly true by definition: vitals that are entered decide "
+        "stage D."
+    )
+
+
+def _inputs(subject: Subject) -> None:
+    assert subject.evidence
+    by_outcome = subject.evidence.inputs
+    inputs = by_outcome[_choose_outcome(subject, [name for name, found in by_outcome.items() if found])]
+    left, right = st.columns(2)
+    with left:
+        show(evidence_inputs.importance, inputs)
+    with right:
+        drawable = {VARIABLES[each.input].label: each for each in inputs if each.effects}
+        if label := st.selectbox("One input's effect", list(drawable)):
+            show(evidence_inputs.dependence, drawable[label])
+    st.markdown(tables.bullets(sentences.input_notes(subject.fitted)))
+
+
+def _paper(subject: Subject) -> None:
+    paper = subject.model.calculator.paper
+    st.markdown(tables.paper_table(subject.fitted, subject.evidence))
+    st.caption(as_text(f"{paper.authors} {paper.citation}."))
+    if not subject.model.card.site:
+        st.subheader("Why they differ", anchor=False)
+        st.markdown(as_text(paper.why_they_differ))
+
+
+def _learners(subject: Subject) -> None:
+    comparison = read_comparison(subject.model.calculator.name)
+    st.markdown("The paper's own comparison, rerun on the same patients and splits as the shipped design.")
+    setting = subject.fitted.declared
+    contests = {each.hold_out: each for each in comparison.contests if each.setting == setting.name}
+    with st.container(horizontal=True, gap="medium"):
+        _choose_outcome(subject, [each.outcome for each in contests.values()])
+        contest = contests[choose("Held out", {name: name for name in contests})]
+    left, right = st.columns(2)
+    with left:
+        show(evidence_learners.leads, contest)
+    right.markdown(tables.contest_table(contest))
+    _one_learner(contest)
+    st.subheader("How they were rerun", anchor=False)
+    st.markdown(tables.bullets(comparison.method))
+    if comparison.left_out:
+        st.subheader("Left out", anchor=False)
+        st.markdown(tables.bullets(comparison.left_out))
+
+
+def _one_learner(contest: Contest) -> None:
+    shipped, *others = contest.standings
+    if shipped.measures:
+        show(evidence_learners.radar, contest, choose("Learner", {each.name: each.name for each in others}))
+    if shipped.stages:
+        by_name = {each.name: each for each in (*others, shipped)}
+        st.markdown(tables.stage_table(by_name[choose("Learner", {name: name for name in by_name})].stages))
+        st.caption(sentences.READING_THE_STAGES)
+
+
+def _limits(subject: Subject) -> None:
+    card = subject.model.card
+    st.markdown(tables.bullets((subject.model.calculator.caveat, *card.limits)))
+    st.subheader("The interval and the bands", anchor=False)
+    st.markdown(tables.bullets((card.interval_meaning, card.band_meaning)))
+    if card.cohorts:
+        st.subheader("Cohorts", anchor=False)
+        st.markdown(tables.cohort_table(card.cohorts))
