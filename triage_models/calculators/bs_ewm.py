@@ -32,11 +32,15 @@ BS_EWM = Calculator(
     paper=Paper(
         authors="Garrafa et al.",
         citation="eLife 2021;10:e70640",
-        population="2,782 adults admitted with COVID-19 in Brescia, Italy, in 2020",
-        outcome="Death in hospital (18%)",
+        population="2,782 patients admitted with symptomatic COVID-19 to one hospital in Brescia, Italy, in 2020",
+        outcome="Death in hospital (20% in the first wave, 12% in the second)",
+        inputs="Age, 17 blood analytes and the Brescia X-ray score",
         learner="Random forest, with SMOTE",
-        figures="AUROC 0.83; 0.78 in the second wave",
+        figures="AUROC 0.83 on a random 30% of the first wave; 0.78 in the second wave",
         top_inputs="Age, LDH, D-dimer, NLR, CRP",
+        why_they_differ="The paper had every analyte and the X-ray score in one hospital. The refit pools cohorts "
+        "that each have some of the analytes, and none has the X-ray score. The paper's score was fitted to equal "
+        "numbers of deaths and survivors, so it is not a risk; the refit's is.",
     ),
     youngest=18,
     inputs=("age", *COUNTS, *RATIOS, *CHEMISTRY, "brescia_score"),

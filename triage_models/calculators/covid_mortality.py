@@ -30,11 +30,15 @@ COVID_MORTALITY = Calculator(
     paper=Paper(
         authors="Garrido et al.",
         citation="Biomimetics 2024;9:440",
-        population="Adults with COVID-19 in one Spanish emergency department, 2020",
-        outcome="Death in hospital",
-        learner="XGBoost",
-        figures="AUROC 0.92, with inputs that are known only after admission",
+        population="About 600 adults with COVID-19 in one ED in Cuenca, Spain, March-April 2020; 82% were admitted",
+        outcome="Death in hospital (22%)",
+        inputs="89 variables: history, symptoms, vitals, blood tests, X-ray, treatments and length of stay",
+        learner="XGBoost, with SMOTE",
+        figures="AUROC 0.92 on a random 30% of its patients",
         top_inputs="Procalcitonin, age, SpO2, LDH, CRP, infiltrates, D-dimer",
+        why_they_differ="The paper's variables include some that are known only after admission, it balanced its "
+        "classes before it split them, and it included people who went home. Each can raise an AUROC. The refit uses "
+        "only what is known at the door, and is tested in hospitals that it did not learn from.",
     ),
     youngest=18,
     inputs=(*FIRST, *BEDSIDE, *BLOOD, *CONDITIONS, *SYMPTOMS),

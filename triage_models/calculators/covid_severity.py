@@ -29,11 +29,15 @@ COVID_SEVERITY = Calculator(
     paper=Paper(
         authors="Alrajhi et al.",
         citation="Int J Environ Res Public Health 2022;19:2958",
-        population="1,848 patients admitted with COVID-19 to one hospital in Saudi Arabia",
+        population="1,848 adults admitted with COVID-19 to one hospital in Saudi Arabia, 2020-21",
         outcome="NIH stage AB (51%), C (42%) or D (7%)",
+        inputs="Age, sex, BMI, blood type, vitals with their 24-hour extremes, PCR Ct, exposure and 12 conditions",
         learner="Random forest, with oversampling",
-        figures="Macro AUROC 0.83",
-        top_inputs="Oxygen saturation, respiratory rate, age, temperature",
+        figures="Macro AUROC 0.83 on a random quarter of its patients",
+        top_inputs="Respiratory rate and SpO2; then temperature, pulse, age and BMI",
+        why_they_differ="Most of the refit's patients were severe and few were mild, the reverse of the paper's. "
+        "Vitals partly define stage D, so both figures for the stages are partly true by definition, and the refit's "
+        "more so. No open cohort has blood type, Ct, exposure or the 24-hour extremes.",
     ),
     youngest=18,
     # The X-ray is no input of the model: it defines stage C, so it only sets the floor.

@@ -11,12 +11,16 @@ CRITICAL_ILLNESS = Calculator(
     paper=Paper(
         authors="Joseph et al.",
         citation="Deep-Learning Approaches to Identify Critically Ill Patients at Emergency Department Triage Using "
-        "Limited Information, 2020",
-        population="445,925 adult visits to one US emergency department",
-        outcome="Intensive care or death within 24 hours",
-        learner="Neural network, with the complaint's text",
-        figures="AUROC 0.851",
+        "Limited Information. medRxiv, doi:10.1101/2020.05.02.20089052",
+        population="445,925 adult visits to one US tertiary emergency department, 2012-19",
+        outcome="Intensive care or death within 24 hours (13.7%)",
+        inputs="Age, sex, six vitals and the complaint as typed",
+        learner="Neural network, with an LSTM for the complaint",
+        figures="AUROC 0.851 in ten-fold cross-validation; 0.81 without the complaint",
         top_inputs="Not reported",
+        why_they_differ="The paper's outcome is about six times as common, and includes moves to intensive care from "
+        "a ward. The refit learns from a national sample whose complaints were coded after the visit, and may also "
+        "use the triage level and arrival by ambulance.",
     ),
     youngest=18,
     inputs=("age", "sex", *shared.VITALS, "complaint", "triage_level", "ambulance"),

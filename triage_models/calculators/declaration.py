@@ -13,9 +13,12 @@ class Paper:
     citation: str
     population: str
     outcome: str
+    inputs: str
     learner: str
     figures: str
     top_inputs: str
+    why_they_differ: str
+    """The paper's figures and the shipped model's."""
 
 
 @dataclass(frozen=True)

@@ -34,11 +34,15 @@ TRAUMA = Calculator(
         authors="Lee et al.",
         citation="An Artificial Intelligence Model for Predicting Trauma Mortality Among Emergency Department Patients "
         "in South Korea. JMIR, 2023",
-        population="6,536,306 injured patients of all ages in Korean EDs, 2016-19",
-        outcome="Death in the ED (0.1%)",
-        learner="AdaBoost, with SMOTE",
-        figures="AUROC 0.997",
-        top_inputs="Age, systolic pressure, unresponsiveness, pulse",
+        population="6,536,306 injured patients in South Korean EDs, 2016-19",
+        outcome="Death in the ED (0.1%); those who died after admission count as survivors",
+        inputs="Age, sex, intent, mechanism, emergent symptom, AVPU, KTAS, six vitals and ICD-10 codes",
+        learner="AdaBoost stumps, with SMOTE",
+        figures="AUROC 0.997 on a random fifth of its patients",
+        top_inputs="Age, systolic pressure, unresponsiveness, pulse, SpO2",
+        why_they_differ="The paper predicts death before leaving the ED, which is often evident at the door: its "
+        "triage level alone had an AUROC of 0.937. The refit also counts later deaths, which are harder to foresee, "
+        "and has far fewer patients.",
     ),
     youngest=16,
     inputs=("age", "sex", "intent", "mechanism", "emergent", "gcs", "triage_level", *shared.VITALS, "icd10"),
