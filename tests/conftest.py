@@ -15,3 +15,13 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("needs the cohorts, score vectors and FHIR examples in a folder named shared beside the checkout")
     return SHARED
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="Fail if any test is skipped.")
+
+
+def pytest_sessionfinish(session):
+    skipped = session.config.pluginmanager.get_plugin("terminalreporter").stats.get("skipped")
+    if skipped and session.config.getoption("--no-skips"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED

@@ -9,8 +9,19 @@ if TYPE_CHECKING:
     from triage_models.exchange.tables import assess_table
     from triage_models.inference.assess import assess, classic_scores
     from triage_models.inference.assessment import Assessment
+    from triage_models.training.site import fit, recalibrate, validate
 
-__all__ = ["Assessment", "InputError", "ModelError", "assess", "assess_table", "classic_scores"]
+__all__ = [
+    "Assessment",
+    "InputError",
+    "ModelError",
+    "assess",
+    "assess_table",
+    "classic_scores",
+    "fit",
+    "recalibrate",
+    "validate",
+]
 
 # Imported on first use: XGBoost takes a second to load, and `triage-models --help` should not.
 _HOMES = {
@@ -18,6 +29,9 @@ _HOMES = {
     "assess": "inference.assess",
     "assess_table": "exchange.tables",
     "classic_scores": "inference.assess",
+    "fit": "training.site",
+    "recalibrate": "training.site",
+    "validate": "training.site",
 }
 
 

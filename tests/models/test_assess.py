@@ -105,7 +105,7 @@ def test_a_refusal_gives_its_reason(inputs, message):
 
 
 def test_an_unknown_calculator_is_refused_with_the_choices():
-    with pytest.raises(InputError, match="Choose from .*bs-ewm"):
+    with pytest.raises(InputError, match=r"Choose from .*bs-ewm"):
         assess("../trauma", age=60)
 
 

@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN = .venv/bin
+
+.PHONY: run test check benchmark pins
+
+run: .venv/app.installed
+	$(BIN)/triage-models serve $(ARGS)
+
+test: .venv/dev.installed
+	$(BIN)/pytest $(ARGS)
+
+check: .venv/dev.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+benchmark: .venv/dev.installed
+	$(BIN)/python -m benchmarks $(ARGS)
+
+# After a change to the dependencies in pyproject.toml. Needs uv.
+pins:
+	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate pyproject.toml -o requirements.txt
+	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate pyproject.toml --extra dev \
+		-c requirements.txt -o requirements-dev.txt
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/app.installed: requirements.txt pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet -r requirements.txt -e .
+	touch $@
+
+.venv/dev.installed: requirements-dev.txt pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet -r requirements-dev.txt -e .
+	touch $@ .venv/app.installed
