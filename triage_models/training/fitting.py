@@ -26,6 +26,7 @@ from triage_models.training.calibration import band_thresholds, refit_variance
 from triage_models.training.item_weights import FEWEST_PATIENTS, item_weights, keys_by_patient
 from triage_models.training.learner import SEED, Learner, Rows, grow, masked_copies, record_marks
 from triage_models.training.metrics import calibration_line
+from triage_models.training.neutral_blanks import with_neutral_blanks
 from triage_models.training.sample import Sample
 
 FOLDS = 4
@@ -44,7 +45,7 @@ class Design:
     withheld: tuple[str, ...] = ()
     """Inputs that the patients have, but that must not be learned."""
     start: FittedSetting | None = None
-    """A model whose trees and item weights are kept, and added to."""
+    """A model whose item weights are kept, and whose trees, if it has any, are added to."""
     as_at_the_bedside: Callable[[Sample], Sample] = lambda sample: sample
     """Where records hold more than a form will, how to make them alike before learning from them."""
 
@@ -157,6 +158,17 @@ class _Fit:
             events=int(np.nansum(self.sample.labels[name])),
         )
 
+    def _neutral(self, booster: xgboost.Booster, line: OutcomeCard, usable: Mask) -> xgboost.Booster:
+        rows, names = usable[: self.sample.size], list(self.constraints)
+        return with_neutral_blanks(
+            booster,
+            names,
+            self.sample.patients.take(rows),
+            self.reference[rows],
+            lambda patients: ModelView.of(self.design.calculator, patients).features(names, self.weights[-1]),
+            lambda margins: probability(line.intercept + line.slope * margins),
+        )
+
     def fitted(self) -> FittedSetting:
         design, (patients, originals) = self.design, self.copies
         cohort, names = pd.factorize(self.sample.context["cohort"])
@@ -168,16 +180,17 @@ class _Fit:
             labels = self.sample.labels[teacher][originals]
             rows = Rows(self.features, labels, np.zeros(patients.size) + offset, marks, steepness[originals])
             usable = open_rows(design.setting, teacher, patients, labels)
-            start = design.start.trees[teacher].booster() if design.start else None
+            start = design.start.trees[teacher].booster() if design.start and design.start.trees else None
             # The last fold holds nobody out: it is the booster that is kept.
             parts = [rows.take(usable & (self.fold[originals] != fold)) for fold in reversed(range(FOLDS + 1))]
             grow_on = partial(grow, constraints=[*self.constraints.values()], learner=design.learner, start=start)
             with ThreadPoolExecutor(cpu_count()) as pool:
                 boosters = list(pool.map(grow_on, parts))[::-1]
+            taught = [name for name in self.outcomes if self.teachers[name] == teacher]
+            boosters[-1] = self._neutral(boosters[-1], self._outcome(taught[0], boosters, rows), usable)
             kept = Trees(bytes(boosters[-1].save_raw("ubj")))
-            for name in self.outcomes:
-                if self.teachers[name] == teacher:
-                    outcomes[name], trees[name] = self._outcome(name, boosters, rows), kept
+            for name in taught:
+                outcomes[name], trees[name] = self._outcome(name, boosters, rows), kept
         return FittedSetting(design.calculator, design.setting, self._card(outcomes, trees), trees)
 
     def _card(self, outcomes: dict[str, OutcomeCard], trees: Mapping[str, Trees]) -> SettingCard:

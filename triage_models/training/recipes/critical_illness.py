@@ -36,7 +36,7 @@ def _first_complaint_only(sample: Sample) -> Sample:
 
 def _as_a_nurse_types(sample: Sample) -> Sample:
     """A coder lists up to five reasons, and a nurse one or two. Left so, a short complaint would look mild."""
-    return _cut_to_first_complaint(sample, np.arange(sample.size) % 2 == 0)
+    return _cut_to_first_complaint(sample, np.arange(sample.size) % 4 == 0)
 
 
 def recipe(files: CohortFiles) -> Recipe:
@@ -55,7 +55,7 @@ def recipe(files: CohortFiles) -> Recipe:
     )
     limits = (
         "NHAMCS complaints were coded after the visit, and the later ones may hold more than was known at triage. "
-        "So half the training visits keep only their first complaint.",
+        "So a quarter of the training visits keep only their first complaint.",
         "The mapping from NHAMCS's codes to complaints is model-labelled. A complaint without a code takes "
         "its group's weight.",
         "NHAMCS has no 24-hour clock, and no GCS or AVPU: reduced consciousness sets the triage level "
