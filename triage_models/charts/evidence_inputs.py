@@ -21,7 +21,7 @@ def factor(log_odds: float) -> str:
     return f"×{exp(log_odds):.2f}" if log_odds < log(10) else f"×{exp(log_odds):.0f}"
 
 
-def _odds_axis(title: str, log_odds: Sequence[float]) -> dict[str, Any]:
+def odds_axis(title: str, log_odds: Sequence[float]) -> dict[str, Any]:
     low, high = min(0, *log_odds), max(0.02, *log_odds)
     ticks = {0.0: "×1"}
     for each in _FACTORS:
@@ -45,7 +45,7 @@ def importance(inputs: Sequence[Dependence], most: int = 15) -> Chart:
     leading = listed([f"{label} ({factor(size)})" for label, size in zip(labels[:3], sizes, strict=False)])
     return Chart(
         "What matters most",
-        rows_plot([_bars(sizes, MODEL)], _odds_axis("Typical change in the odds, up or down", sizes), labels),
+        rows_plot([_bars(sizes, MODEL)], odds_axis("Typical change in the odds, up or down", sizes), labels),
         f"The mean size of each input's bar in the waterfall, where it was entered. Largest: {leading}.",
     )
 
@@ -54,7 +54,7 @@ def dependence(one: Dependence) -> Chart:
     """Needs at least one effect."""
     variable, effects = VARIABLES[one.input], one.effects
     heights = [each.log_odds for each in effects]
-    odds = _odds_axis("Change in the odds", heights)
+    odds = odds_axis("Change in the odds", heights)
     if isinstance(variable, Number):
         values = [each.value or 0 for each in effects]
         unit = variable.units[0].symbol

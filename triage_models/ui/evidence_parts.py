@@ -1,6 +1,6 @@
 """The pieces that the Evidence page's sections are made of."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -18,7 +18,9 @@ STYLE = """<style>
 [data-testid="stButtonGroup"] button { min-height: 44px; }
 [data-testid="stCaptionContainer"] { opacity: 0.8; font-size: 0.95rem; }
 [data-testid="stMarkdownContainer"]:has(> table) { overflow-x: auto; }
-[data-testid="stMarkdownContainer"] > table { width: 100%; font-variant-numeric: tabular-nums; }
+[data-testid="stMarkdownContainer"] > table { width: 100%; font-size: clamp(0.85rem, 1.3vw, 1rem); }
+[data-testid="stMarkdownContainer"] td[style*="right"] { white-space: nowrap; }
+.stMain .stMainBlockContainer { max-width: 1600px !important; }
 </style>"""
 
 
@@ -31,8 +33,8 @@ class Subject:
     evidence: SettingEvidence | None
 
 
-def choose(label: str, options: Mapping[str, str], *, in_address: bool = False) -> str:
-    """The key of the chosen option; the first, until one is tapped."""
+def tabs(label: str, options: Mapping[str, str]) -> str:
+    """The key of the chosen option. The choice is kept in the address, so that a link can point to it."""
     first = next(iter(options))
     chosen = st.segmented_control(
         label,
@@ -40,12 +42,17 @@ def choose(label: str, options: Mapping[str, str], *, in_address: bool = False) 
         default=first,
         required=True,
         format_func=lambda key: as_text(options[key]),
-        key=label.lower() if in_address else None,
-        bind="query-params" if in_address else None,
-        label_visibility="collapsed" if in_address else "visible",
+        key=label.lower(),
+        bind="query-params",
+        label_visibility="collapsed",
         wrap=True,
     )
     return chosen or first
+
+
+def choose(label: str, options: Iterable[str]) -> str:
+    # Without a filter, a tablet does not raise its keyboard.
+    return st.selectbox(label, list(options), filter_mode=None)
 
 
 @lru_cache(maxsize=512)

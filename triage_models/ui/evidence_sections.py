@@ -18,7 +18,7 @@ def sections_of(subject: Subject) -> dict[str, Callable[[Subject], None]]:
     evidence = subject.evidence
     tested = {"Ranking": _ranking, "Calibration": _calibration, "Subgroups": _subgroups}
     return {
-        "Figures": _figures,
+        "Summary": _summary,
         **(tested if evidence and evidence.hold_outs else {}),
         **({"Stages": _stages} if evidence and evidence.stages else {}),
         **({"Inputs": _inputs} if evidence and any(evidence.inputs.values()) else {}),
@@ -31,18 +31,21 @@ def sections_of(subject: Subject) -> dict[str, Callable[[Subject], None]]:
 def _choose_outcome(subject: Subject, available: list[str]) -> str:
     setting = subject.fitted.declared
     ordered = sorted(available, key=lambda name: name != setting.headline)
-    return choose("Outcome", {name: tables.outcome_label(setting, name) for name in ordered})
+    by_label = {tables.outcome_label(setting, name): name for name in ordered}
+    return by_label[choose("Outcome", by_label)]
 
 
 def _choose_hold_out(subject: Subject) -> OutcomeEvidence:
     assert subject.evidence
-    with st.container(horizontal=True, gap="medium"):
-        outcome = _choose_outcome(subject, [each.performance.outcome for each in subject.evidence.hold_outs])
-        by_name = {each.performance.hold_out: each for each in subject.evidence.of(outcome)}
-        return by_name[choose("Held out", {name: name for name in by_name})]
+    outcome = _choose_outcome(subject, [each.performance.outcome for each in subject.evidence.hold_outs])
+    by_name = {each.performance.hold_out: each for each in subject.evidence.of(outcome)}
+    return by_name[choose("Held out", by_name)]
 
 
-def _figures(subject: Subject) -> None:
+def _summary(subject: Subject) -> None:
+    with st.container(border=True):
+        said = sentences.three_sentences(subject.fitted)
+        st.markdown("\n\n".join(f"**{heading}.** {as_text(sentence)}" for heading, sentence in said.items()))
     st.markdown(tables.performance_table(subject.fitted) or "This model's card has no figures.")
     st.caption(sentences.READING_THE_FIGURES)
     if missed := tables.missed_targets(subject.fitted):
@@ -51,9 +54,10 @@ def _figures(subject: Subject) -> None:
 
 
 def _ranking(subject: Subject) -> None:
-    evidence = _choose_hold_out(subject)
-    strongest_first = sorted(evidence.performance.comparisons, key=lambda each: -each.auroc.value)
-    rival = choose("Beside", {each.score: each.score for each in strongest_first}) if strongest_first else None
+    with st.container(horizontal=True):
+        evidence = _choose_hold_out(subject)
+        strongest_first = sorted(evidence.performance.comparisons, key=lambda each: -each.auroc.value)
+        rival = choose("Beside", [each.score for each in strongest_first]) if strongest_first else None
     for column, chart in zip(st.columns(2), (evidence_curves.roc, evidence_curves.precision_recall), strict=True):
         with column:
             show(chart, evidence, rival)
@@ -63,7 +67,8 @@ def _ranking(subject: Subject) -> None:
 
 
 def _calibration(subject: Subject) -> None:
-    evidence = _choose_hold_out(subject)
+    with st.container(horizontal=True):
+        evidence = _choose_hold_out(subject)
     for column, chart in zip(st.columns(2), (evidence_curves.calibration, evidence_curves.decision_curve), strict=True):
         with column:
             show(chart, evidence)
@@ -72,7 +77,8 @@ def _calibration(subject: Subject) -> None:
 
 
 def _subgroups(subject: Subject) -> None:
-    evidence = _choose_hold_out(subject)
+    with st.container(horizontal=True):
+        evidence = _choose_hold_out(subject)
     marks = {"auroc": evidence.performance.auroc.value, "observed_expected": 1}
     for column, measure in zip(st.columns(2), marks, strict=True):
         with column:
@@ -80,7 +86,8 @@ def _subgroups(subject: Subject) -> None:
     st.markdown(tables.subgroup_table(evidence.subgroups))
     st.caption(
         "“Bedside only” is the same patients without blood tests, X-ray or injury codes. It is absent where the model "
-        "uses none of those, or gives no figure without them. A group of fewer than ten is left out."
+        "uses none of those, or gives no figure without them. A group of fewer than ten is left out. Where "
+        "hospitals are held out, an interval covers both resampled hospitals and resampled patients."
     )
 
 
@@ -96,13 +103,15 @@ def _stages(subject: Subject) -> None:
 def _inputs(subject: Subject) -> None:
     assert subject.evidence
     by_outcome = subject.evidence.inputs
-    inputs = by_outcome[_choose_outcome(subject, [name for name, found in by_outcome.items() if found])]
+    with st.container(horizontal=True):
+        inputs = by_outcome[_choose_outcome(subject, [name for name, found in by_outcome.items() if found])]
+        drawable = {VARIABLES[each.input].label: each for each in inputs if each.effects}
+        label = choose("Input", drawable)
     left, right = st.columns(2)
     with left:
         show(evidence_inputs.importance, inputs)
-    with right:
-        drawable = {VARIABLES[each.input].label: each for each in inputs if each.effects}
-        if label := st.selectbox("One input's effect", list(drawable)):
+    if drawable:
+        with right:
             show(evidence_inputs.dependence, drawable[label])
     st.markdown(tables.bullets(sentences.input_notes(subject.fitted)))
 
@@ -121,13 +130,11 @@ def _learners(subject: Subject) -> None:
     st.markdown("The paper's own comparison, rerun on the same patients and splits as the shipped design.")
     setting = subject.fitted.declared
     contests = {each.hold_out: each for each in comparison.contests if each.setting == setting.name}
-    with st.container(horizontal=True, gap="medium"):
+    with st.container(horizontal=True):
         _choose_outcome(subject, [each.outcome for each in contests.values()])
-        contest = contests[choose("Held out", {name: name for name in contests})]
-    left, right = st.columns(2)
-    with left:
-        show(evidence_learners.leads, contest)
-    right.markdown(tables.contest_table(contest))
+        contest = contests[choose("Held out", contests)]
+    show(evidence_learners.leads, contest)
+    st.markdown(tables.contest_table(contest))
     _one_learner(contest)
     st.subheader("How they were rerun", anchor=False)
     st.markdown(tables.bullets(comparison.method))
@@ -139,10 +146,10 @@ def _learners(subject: Subject) -> None:
 def _one_learner(contest: Contest) -> None:
     shipped, *others = contest.standings
     if shipped.measures:
-        show(evidence_learners.radar, contest, choose("Learner", {each.name: each.name for each in others}))
+        show(evidence_learners.radar, contest, choose("Learner", [each.name for each in others]))
     if shipped.stages:
         by_name = {each.name: each for each in (*others, shipped)}
-        st.markdown(tables.stage_table(by_name[choose("Learner", {name: name for name in by_name})].stages))
+        st.markdown(tables.stage_table(by_name[choose("Learner", by_name)].stages))
         st.caption(sentences.READING_THE_STAGES)
 
 

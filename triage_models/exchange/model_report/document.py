@@ -38,7 +38,8 @@ def _method(model: Model) -> dict[str, str]:
         "the effect of a record's own blanks is fitted apart and thrown away, so that a blank is not a finding.",
         "Analysis (12)": "XGBoost with monotone constraints, then a logistic calibration on out-of-fold margins. Each "
         "hold-out is scored by a fit that did not see it; the shipped model is then fitted on everyone. Intervals are "
-        "percentiles of resampled patients, or of resampled hospitals where hospitals are held out.",
+        "percentiles of resampled patients, or of resampled hospitals where hospitals are held out; a subgroup's "
+        "then covers both.",
         "Class imbalance (13)": "No oversampling and no class weights: they would spoil calibration.",
         "Fairness (14)": "Performance is given by sex and age. Race, ethnicity and income are not inputs, and "
         "performance by them was not measured.",

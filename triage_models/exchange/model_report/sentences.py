@@ -12,7 +12,8 @@ READING_THE_FIGURES = (
     "AUROC is how often a patient with the outcome gets a higher risk than one without; 0.5 is chance. Calibration "
     f"aims at a slope of {SLOPE_TARGET[0]}-{SLOPE_TARGET[1]} (under 1, risks are too extreme) and observed/expected of "
     f"{OBSERVED_EXPECTED_TARGET[0]}-{OBSERVED_EXPECTED_TARGET[1]} (over 1, they are too low). Brackets hold 95% "
-    "intervals. Those that resample a handful of hospitals are rough."
+    "intervals. They resample patients; or hospitals where hospitals are held out, and a handful of those give only "
+    "a rough interval."
 )
 READING_THE_STAGES = (
     f"Each patient is called their likeliest stage. A count under ten is {HIDDEN}, with one more so that the total "
@@ -35,11 +36,11 @@ def _how_well(fitted: FittedSetting) -> str:
     tested = next((each for each in fitted.card.performance if each.outcome == headline.name), None)
     if tested is None:
         return "It has not been tested on patients whom it did not learn from."
-    ratio = tested.observed_expected
-    level = f", and there were {round(100 * ratio.value)} such events for every 100 that it expected" if ratio else ""
+    ratio, outcome = tested.observed_expected, headline.label[0].lower() + headline.label[1:]
+    level = f", and there were {round(100 * ratio.value)} events for every 100 that it expected" if ratio else ""
     return (
-        f"In {tested.patients:,} patients whom it had not learned from, it ranked those who {headline.happens} above "
-        f"the others {round(100 * tested.auroc.value)} times in 100{level}."
+        f"Among {tested.patients:,} patients whom it had not learned from, one with the outcome ({outcome}) "
+        f"got a higher risk than one without it {round(100 * tested.auroc.value)} times in 100{level}."
     )
 
 

@@ -1,5 +1,6 @@
 """A card's figures and its stored evidence, as Markdown tables. A site model's own words stay text."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from triage_models.calculators.declaration import Setting
@@ -14,6 +15,7 @@ from triage_models.inference.wording import percent
 SLOPE_TARGET = (0.85, 1.15)
 OBSERVED_EXPECTED_TARGET = (0.8, 1.25)
 HIDDEN = "withheld"
+_FIGURE = re.compile(r"([-+\d.,%/() ]|to)+")
 
 
 def table(rows: Iterable[Mapping[str, object]]) -> str:
@@ -21,7 +23,9 @@ def table(rows: Iterable[Mapping[str, object]]) -> str:
     listed = list(rows)
     if not listed:
         return ""
-    lines = [map(as_text, listed[0]), ["---"] * len(listed[0]), *(map(as_text, row.values()) for row in listed)]
+    # A column of figures is set to the right.
+    rules = ["---:" if any(_FIGURE.fullmatch(str(row[name])) for row in listed) else "---" for name in listed[0]]
+    lines = [map(as_text, listed[0]), rules, *(map(as_text, row.values()) for row in listed)]
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
 
@@ -30,8 +34,10 @@ def bullets(sentences: Iterable[str]) -> str:
 
 
 def outcome_label(setting: Setting, outcome: str) -> str:
-    labels = {each.name: each.label + (", where not yet so" if each.certain_when else "") for each in setting.outcomes}
-    return labels.get(outcome, "All stages (mean AUROC)")
+    labels = {
+        each.name: each.label + (" (unless already met)" if each.certain_when else "") for each in setting.outcomes
+    }
+    return labels.get(outcome, "All stages, on average")
 
 
 def input_labels(names: Iterable[str]) -> str:
@@ -39,7 +45,7 @@ def input_labels(names: Iterable[str]) -> str:
 
 
 def _ratio(figure: Figure | None) -> str:
-    return f"{figure.value:.2f} ({figure.low:.2f}-{figure.high:.2f})" if figure else "–"
+    return f"{figure.value:.2f} ({figure.low:.2f} to {figure.high:.2f})" if figure else "–"
 
 
 def misses(performance: Performance) -> list[str]:
@@ -70,7 +76,6 @@ def performance_table(fitted: FittedSetting) -> str:
             "Target": against_target(each),
             "Calibration slope": _ratio(each.slope),
             "Observed / expected": _ratio(each.observed_expected),
-            "Resampled": each.resampled,
         }
         for each in fitted.card.performance
     )
@@ -78,7 +83,7 @@ def performance_table(fitted: FittedSetting) -> str:
 
 def missed_targets(fitted: FittedSetting) -> str:
     return bullets(
-        f"{outcome_label(fitted.declared, each.outcome)} ({each.hold_out}): {'; '.join(missed)}."
+        f"{outcome_label(fitted.declared, each.outcome)}. {each.hold_out}: {'; '.join(missed)}."
         for each in fitted.card.performance
         if (missed := misses(each))
     )
@@ -127,8 +132,8 @@ def stage_table(stages: Sequence[StageFigures]) -> str:
             "True stage": each.name,
             "Patients": f"{each.patients:,}",
             "AUROC": each.auroc,
-            "Recall": "–" if each.sensitivity is None else f"{each.sensitivity:.0%}",
-            "Precision": "–" if each.precision is None else f"{each.precision:.0%}",
+            "Recall": "–" if each.sensitivity is None else f"{each.sensitivity:.2f}",
+            "Precision": "–" if each.precision is None else f"{each.precision:.2f}",
             **{
                 f"Called {called.name}": HIDDEN if count is None else f"{count:,}"
                 for called, count in zip(stages, each.called, strict=True)
@@ -161,9 +166,7 @@ def paper_table(fitted: FittedSetting, evidence: SettingEvidence | None) -> str:
     paper, setting = fitted.calculator.paper, fitted.declared
     ranked = evidence.inputs.get(setting.headline, ()) if evidence else ()
     tested = [each for each in fitted.card.performance if each.outcome in (setting.headline, "stages")]
-    figures = (
-        f"{each.auroc.value:.3f} for {outcome_label(setting, each.outcome)} ({each.hold_out})" for each in tested
-    )
+    figures = (f"{each.auroc.value:.3f} ({outcome_label(setting, each.outcome)}: {each.hold_out})" for each in tested)
     rows = {
         "Population": (paper.population, f"{fitted.card.patients:,} {fitted.card.fitted_on}"),
         "Outcome": (paper.outcome, "; ".join(setting.outcome(name).label for name in fitted.card.outcomes)),

@@ -1,6 +1,6 @@
 """Performance within groups of patients."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
 import pandas as pd
@@ -9,10 +9,11 @@ from triage_models.clinical.arrays import Values, first_known
 from triage_models.clinical.catalogue import VARIABLES
 from triage_models.clinical.patients import Patients
 from triage_models.clinical.variables import Choice
+from triage_models.inference.card import Figure
 from triage_models.inference.evidence import FEWEST_PATIENTS, Subgroup
 from triage_models.training.evaluation import FEWEST_EVENTS
 from triage_models.training.evidence.tally import Tally, short
-from triage_models.training.metrics import auroc, observed_expected
+from triage_models.training.metrics import Statistic, auroc, observed_expected
 
 Labelling = Mapping[str, pd.Categorical]
 """For each kind of subgroup, such as "Sex", each patient's. A missing label is in none."""
@@ -33,6 +34,15 @@ def age_and_sex(patients: Patients) -> dict[str, pd.Categorical]:
     }
 
 
+def _cautious(tally: Tally, statistic_of: Callable[[Values, Values], Statistic]) -> Figure:
+    """A subgroup may lie in two hospitals that happen to agree, so its interval covers that of its patients too."""
+    figure = tally.measure(statistic_of)
+    if tally.groups is None:
+        return figure
+    by_patient = Tally(tally.labels, tally.scores).measure(statistic_of)
+    return Figure(value=figure.value, low=min(figure.low, by_patient.low), high=max(figure.high, by_patient.high))
+
+
 def subgroup(kind: str, name: str, tally: Tally) -> Subgroup:
     enough = has_enough_events(tally.labels)
     return Subgroup(
@@ -41,8 +51,8 @@ def subgroup(kind: str, name: str, tally: Tally) -> Subgroup:
         patients=len(tally.labels),
         events=int(tally.labels.sum()),
         expected=short(tally.scores.sum()),
-        auroc=tally.measure(auroc) if enough else None,
-        observed_expected=tally.measure(observed_expected) if enough else None,
+        auroc=_cautious(tally, auroc) if enough else None,
+        observed_expected=_cautious(tally, observed_expected) if enough else None,
     )
 
 
