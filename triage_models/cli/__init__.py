@@ -2,7 +2,7 @@
 
 import typer
 
-from triage_models.cli import assess, batch, inputs, rebuild, serve
+from triage_models.cli import assess, batch, cards, compare, inputs, rebuild, serve, site
 from triage_models.cli.terminal import Commands
 
 app = typer.Typer(
@@ -18,4 +18,10 @@ app.command()(serve.serve)
 app.command()(assess.assess)
 app.command()(batch.batch)
 app.command()(inputs.inputs)
+app.command()(site.validate)
+app.command()(site.recalibrate)
+app.command()(site.fit)
+app.command()(site.sample)
 app.command()(rebuild.rebuild)
+app.command()(compare.compare)
+app.command()(cards.cards)

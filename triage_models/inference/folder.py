@@ -60,7 +60,7 @@ class Folder:
             shutil.rmtree(draft, ignore_errors=True)
 
     def _commit(self, path: Path) -> None:
-        """No portable call swaps two folders. So new files wait beside the old, and replacing the card swaps them all."""
+        """No portable call swaps folders. So new files wait beside the old, and replacing the card swaps them all."""
         stored, earlier = _stored(self.card, self.files), _listed_files(path) or ()
         waiting = {name: _waiting(path, name, checksum) for name, checksum in stored["files"].items()}
         for name, file in waiting.items():

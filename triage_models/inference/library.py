@@ -9,6 +9,7 @@ from triage_models.calculators import CALCULATORS, calculator_named
 from triage_models.clinical.catalogue import VARIABLES
 from triage_models.clinical.variables import Number, Text
 from triage_models.errors import ModelError
+from triage_models.inference.evidence import EVIDENCE, read_evidence
 from triage_models.inference.features import directions
 from triage_models.inference.folder import CARD, Folder, damaged
 from triage_models.inference.model import Model
@@ -24,7 +25,7 @@ def load_model(calculator: str, models: ModelsDir = None) -> Model:
 
 
 def site_models(models: str | os.PathLike[str]) -> dict[str, Model]:
-    """Every model in one model folder, or in a folder of them. One that cannot be read is an error, never passed over."""
+    """Every model in one model folder, or in a folder of them. An unreadable one is an error, never passed over."""
     root = Path(models).absolute()
     if not root.is_dir():
         raise ModelError(f"There is no folder of models at {root}.")
@@ -61,6 +62,10 @@ def _site(path: Path, stamps: object) -> Model:
     folder = Folder.read(path)
     if misfit := next(_misfits(folder), None):
         raise ModelError(f"The model folder {path} does not suit this release: {misfit}. Make it again, or upgrade.")
+    try:
+        read_evidence(folder)
+    except ValueError:
+        raise damaged(path, f"{EVIDENCE} is not whole") from None
     model = Model(folder)
     for fitted in model.settings.values():
         for outcome, trees in fitted.trees.items():

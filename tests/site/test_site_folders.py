@@ -1,0 +1,150 @@
+import json
+import subprocess
+import sys
+from itertools import count
+from pathlib import Path
+
+import pytest
+
+from triage_models import ModelError
+from triage_models.inference.folder import Folder
+from triage_models.inference.library import load_model
+
+# Dies, with no chance to tidy up, just before its Nth change to the disk under a folder.
+DYING = """
+import os, sys
+def die_at(step, root):
+    def watch(event, arguments):
+        nonlocal step
+        writes = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
+        if (writes or event in ("os.rename", "os.remove", "os.mkdir", "os.rmdir")) and root in str(arguments[0]):
+            if (step := step - 1) < 0:
+                os._exit(9)
+    sys.addaudithook(watch)
+"""
+WRITE = """
+from pathlib import Path
+from triage_models.inference.folder import Folder
+folder = Folder.read(Path(sys.argv[1]))
+die_at(int(sys.argv[3]), sys.argv[2])
+folder.write(Path(sys.argv[2], "bs-ewm"), replace=True)
+"""
+FIT = """
+from triage_models.cli import app
+die_at(1, sys.argv[1])
+app(["fit", "bs-ewm", sys.argv[2], "--outcome", "outcome", "-o", sys.argv[1], "--replace"])
+"""
+
+
+def run(script, *arguments):
+    return subprocess.run([sys.executable, "-c", DYING + script, *map(str, arguments)]).returncode
+
+
+def folder(site, **files):
+    shipped = load_model("bs-ewm").folder
+    return Folder.of(shipped.card.model_copy(update={"site": site}), {**shipped.files, **files})
+
+
+@pytest.fixture
+def path(tmp_path):
+    folder("Old").write(tmp_path / "bs-ewm")
+    return tmp_path / "bs-ewm"
+
+
+@pytest.mark.parametrize("replacing", [False, True])
+def test_killed_at_any_step_a_write_leaves_the_old_model_or_the_new(tmp_path, replacing):
+    old, new = folder("Old", notes=b"old", gone=b"x"), folder("New", notes=b"new")
+    new.write(tmp_path / "source")
+    seen = []
+    for step in count():
+        path = tmp_path / f"killed-{step}" / "bs-ewm"
+        if replacing:
+            old.write(path)
+        code = run(WRITE, tmp_path / "source", path.parent, step)
+        seen.append(load_model("bs-ewm", path.parent).folder if path.exists() else None)
+        old.write(path, replace=True)
+        assert {each.name for each in path.iterdir()} == {"card.json", *old.files}
+        if code != 9:
+            break
+    turn = seen.index(new)
+    assert turn > 3 and seen == [old if replacing else None] * turn + [new] * (len(seen) - turn)
+
+
+def test_killing_fit_as_it_writes_leaves_the_earlier_folder(path, patients, tmp_path_factory):
+    table = tmp_path_factory.mktemp("table") / "in.csv"
+    patients[:700].to_csv(table, index=False)
+    assert run(FIT, path.parent, table) == 9
+    assert load_model("bs-ewm", path.parent).folder == folder("Old")
+
+
+def test_a_model_is_replaced_only_when_asked_and_other_files_stay(path):
+    (path / "minutes.txt").write_text("ours")
+    with pytest.raises(ModelError, match="holds a model already"):
+        folder("New").write(path)
+    folder("New").write(path, replace=True)
+    assert (Folder.read(path).card.site, (path / "minutes.txt").read_text()) == ("New", "ours")
+
+
+@pytest.mark.parametrize("name", ["thesis.txt", "card.json"])
+def test_nothing_is_written_over_what_is_not_a_model(tmp_path, name):
+    (tmp_path / name).write_text("{}")
+    with pytest.raises(ModelError, match="not a readable model folder"):
+        folder("New").write(tmp_path, replace=True)
+    assert [each.name for each in tmp_path.iterdir()] == [name]
+
+
+def edit_card(path, **changes):
+    (path / "card.json").write_text(json.dumps(json.loads((path / "card.json").read_bytes()) | changes))
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda path: (path / "card.json").unlink(), "card.json cannot be read"),
+        (lambda path: (path / "card.json").write_text("[]"), "not a whole model card"),
+        (lambda path: (path / "card.json").write_text("[" * 100_000), "not a whole model card"),
+        (lambda path: (path / "all-death.ubj").unlink(), "all-death.ubj cannot be read"),
+        (lambda path: (path / "all-death.ubj").write_bytes(b"x"), "all-death.ubj has changed"),
+        (lambda path: [each.unlink() for each in path.iterdir()], "card.json cannot be read"),
+        (lambda path: edit_card(path, site="Other"), "card.json has changed"),
+        (lambda path: edit_card(path, format=99), "has format 99.*Upgrade"),
+        (lambda path: folder("Twin").write(path.with_name("twin")), "two models for bs-ewm"),
+    ],
+)
+def test_a_damaged_folder_is_an_error_for_every_calculator(path, damage, message):
+    load_model("bs-ewm", path.parent)
+    damage(path)
+    for name in ("bs-ewm", "trauma"):
+        with pytest.raises(ModelError, match=message):
+            load_model(name, path.parent)
+
+
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [
+        (lambda card, files: card.update(calculator="sepsis"), "unknown calculator, sepsis"),
+        (lambda card, files: card["settings"].clear(), "settings are not those of bs-ewm"),
+        (lambda card, files: card["settings"]["all"]["learned"].append("lactate"), "does not have: lactate"),
+        (lambda card, files: card["settings"]["all"]["features"].pop(), "does not have the features"),
+        (lambda card, files: card["settings"]["all"]["outcomes"].clear(), "outcomes are not those"),
+        (lambda card, files: card["settings"]["all"]["outcomes"]["death"].update(slope=-1), "not positive"),
+        (lambda card, files: files.pop("all-death.ubj"), "file that it does not hold, all-death.ubj"),
+        (lambda card, files: files.update({"all-death.ubj": b"no trees"}), "not a booster"),
+        (lambda card, files: files.update({"evidence.json": b"{}"}), "evidence.json is not"),
+    ],
+)
+def test_a_card_that_its_calculator_does_not_bear_out(tmp_path, edit, message):
+    good = folder("Old")
+    card, files = good.card.model_dump(mode="json"), dict(good.files)
+    edit(card, files)
+    Folder.of(good.card.model_validate(card), files).write(tmp_path / "model")
+    with pytest.raises(ModelError, match=message):
+        load_model("bs-ewm", tmp_path)
+
+
+def test_a_damaged_folder_stops_the_commands(path, command):
+    (path / "all-death.ubj").write_bytes(b"x")
+    Path("in.csv").write_text("age,crp,died\n70,80,1\n")
+    for words in (("assess", "bs-ewm", "age=70", "crp=80"), ("validate", "bs-ewm", "in.csv", "--outcome", "died")):
+        done = command(*words, "--models", path.parent)
+        assert (done.exit_code, done.stdout) == (2, "") and "damaged or incomplete" in done.stderr

@@ -1,0 +1,166 @@
+"""`triage-models validate`, `recalibrate`, `fit` and `sample`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from triage_models.cli import options
+from triage_models.cli.terminal import say
+from triage_models.errors import InputError
+
+if TYPE_CHECKING:
+    from triage_models.training.site import Localised
+
+Outcome = Annotated[
+    list[str],
+    typer.Option(
+        "--outcome",
+        metavar="COLUMN",
+        help="The column of the outcome on the gauge; for covid-severity, of the worst stage. Repeat it as "
+        "OUTCOME=COLUMN for a further outcome, such as critical=icu.",
+    ),
+]
+Setting = Annotated[
+    str | None, typer.Option("--setting", metavar="NAME", help="For trauma: ed or major, for rows that do not say.")
+]
+Date = Annotated[
+    str | None, typer.Option("--date", metavar="COLUMN", help="The column of visit dates, if it is not found.")
+]
+DateOrder = Annotated[
+    str | None, typer.Option("--date-order", metavar="ORDER", help="dmy, mdy or ymd, where the dates do not show it.")
+]
+Output = Annotated[
+    Path, typer.Option("--output", "-o", metavar="DIR", help="Your folder of models. This one goes in DIR/CALCULATOR.")
+]
+Site = Annotated[
+    str | None, typer.Option("--site", metavar="NAME", help="Shown with every result. Without it, the folder's name.")
+]
+Replace = Annotated[bool, typer.Option("--replace", help="Write over this calculator's model in DIR.")]
+Trust = Annotated[
+    list[str] | None, typer.Option("--trust", metavar="HEADER", help="A questioned column is right. May be repeated.")
+]
+
+
+def validate(
+    calculator: options.Calculator,
+    file: options.TableFile,
+    outcome: Outcome,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="REPORT.html", help="Write the full report here.")
+    ] = None,
+    as_json: options.Json = False,
+    setting: Setting = None,
+    date: Date = None,
+    date_order: DateOrder = None,
+    column: options.Columns = None,
+    decimal: options.Decimal = None,
+    sheet: options.Sheet = None,
+    encoding: options.Encoding = "utf-8-sig",
+    models: options.Models = None,
+) -> None:
+    """See how a model does on your own patients, and what to do about it."""
+    from triage_models.exchange.tables.writing import replacing
+    from triage_models.training import site
+    from triage_models.training.site.summary import validation_lines
+
+    # So that a slip cannot put the report over the spreadsheet.
+    if output and output.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"The report is a web page. Give -o a name that ends in .html, not {output.name}.")
+    layout = {"columns": options.corrections(column), "decimal": decimal, "sheet": sheet, "encoding": encoding}
+    result = site.validate(
+        calculator, file, outcome=outcome, models=models, setting=setting, date=date, date_order=date_order, **layout
+    )
+    if output:
+        with replacing(output) as stream:
+            stream.write(result.to_html().encode())
+    for line in result.account:
+        say(line, aside=True)
+    for line in (
+        result.model_dump_json(indent=1, ensure_ascii=True).split("\n") if as_json else validation_lines(result)
+    ):
+        say(line)
+    if output:
+        say(f"The report is in {output}.", aside=True)
+
+
+def recalibrate(
+    calculator: options.Calculator,
+    file: options.TableFile,
+    outcome: Outcome,
+    output: Output,
+    name: Site = None,
+    replace: Replace = False,
+    trust: Trust = None,
+    as_json: options.Json = False,
+    setting: Setting = None,
+    date: Date = None,
+    date_order: DateOrder = None,
+    column: options.Columns = None,
+    decimal: options.Decimal = None,
+    sheet: options.Sheet = None,
+    encoding: options.Encoding = "utf-8-sig",
+    models: options.Models = None,
+) -> None:
+    """Move a model's risks to the level of your own patients, keeping its ranking."""
+    from triage_models.training import site
+
+    result = site.recalibrate(
+        calculator, file, outcome=outcome, output=output, site=name, models=models, replace=replace, trust=trust or (),
+        setting=setting, date=date, date_order=date_order,
+        columns=options.corrections(column), decimal=decimal, sheet=sheet, encoding=encoding,
+    )  # fmt: skip
+    _tell(result, output, as_json)
+
+
+def fit(
+    calculator: options.Calculator,
+    file: options.TableFile,
+    outcome: Outcome,
+    output: Output,
+    name: Site = None,
+    from_scratch: Annotated[bool, typer.Option("--from-scratch", help="Do not start from the shipped model.")] = False,
+    replace: Replace = False,
+    trust: Trust = None,
+    as_json: options.Json = False,
+    setting: Setting = None,
+    date: Date = None,
+    date_order: DateOrder = None,
+    column: options.Columns = None,
+    decimal: options.Decimal = None,
+    sheet: options.Sheet = None,
+    encoding: options.Encoding = "utf-8-sig",
+    models: options.Models = None,
+) -> None:
+    """Fit a new model on your own patients, with any of the paper's inputs that you record."""
+    from triage_models.training import site
+
+    result = site.fit(
+        calculator, file, outcome=outcome, output=output, site=name, models=models, replace=replace, trust=trust or (),
+        from_scratch=from_scratch, setting=setting, date=date, date_order=date_order,
+        columns=options.corrections(column), decimal=decimal, sheet=sheet, encoding=encoding,
+    )  # fmt: skip
+    _tell(result, output, as_json)
+
+
+def _tell(result: "Localised", output: Path, as_json: bool) -> None:
+    from triage_models.training.site.summary import localised_lines
+
+    for line in result.account:
+        say(line, aside=True)
+    for line in result.model_dump_json(indent=1, ensure_ascii=True).split("\n") if as_json else localised_lines(result):
+        say(line)
+    say(f"To use it, add --models {output} to serve, assess, batch or validate.", aside=True)
+
+
+def sample(
+    output: Annotated[Path, typer.Argument(metavar="FILE", help="A new CSV file.")],
+    rows: Annotated[int, typer.Option(metavar="N", min=1, max=1_000_000, help="How many patients.")] = 1500,
+    seed: Annotated[int, typer.Option(metavar="N", min=0, help="Another number gives other patients.")] = 0,
+) -> None:
+    """Write fictional bs-ewm patients with outcomes, to try validate, recalibrate and fit on."""
+    from triage_models.training.site.fictional import fictional_patients
+
+    with output.open("x", encoding="utf-8", newline="") as file:
+        fictional_patients(rows, seed).to_csv(file, index=False, float_format="%g")
+    say(f"Wrote {rows:,} fictional patients to {output}. A model fitted on them must never be used for real ones.")

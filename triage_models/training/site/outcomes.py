@@ -1,0 +1,100 @@
+"""Outcome cells as people type them. One with two possible meanings is refused, never guessed."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from triage_models.calculators.declaration import Calculator
+from triage_models.clinical.arrays import Values
+from triage_models.clinical.variables import is_blank, quoted
+from triage_models.errors import InputError
+from triage_models.exchange.tables.cells import Distinct
+
+HEADLINE = "headline"
+"""In place of an outcome's name: the one on the gauge, in whichever setting the patient is."""
+STAGES = "stages"
+
+_ANSWERS = {**dict.fromkeys(("1", "yes", "y", "true"), 1), **dict.fromkeys(("0", "no", "n", "false"), 0)}
+_DIED = dict.fromkeys(("died", "dead", "death", "deceased", "expired", "non survivor", "nonsurvivor"), 1)
+_LIVED = dict.fromkeys(("alive", "survived", "survivor", "lived", "living", "discharged alive", "recovered"), 0)
+_STAGES = {
+    "AB": ("a", "b", "ab", "a/b", "a or b", "asymptomatic", "mild"),
+    "C": ("c", "moderate"),
+    "D": ("d", "e", "severe", "critical"),
+}
+
+
+def outcome_columns(calculator: Calculator, typed: str | Sequence[str]) -> dict[str, str]:
+    """Headers, by what they hold. Each entry is a header, or OUTCOME=HEADER for another outcome than the usual one."""
+    names = {outcome.name for setting in calculator.settings for outcome in setting.outcomes}
+    columns: dict[str, str] = {}
+    for entry in [typed] if isinstance(typed, str) else typed:
+        name, equals, header = entry.partition("=")
+        if not (equals and name in names):
+            name, header = STAGES if calculator.stages else HEADLINE, entry
+        if name in columns:
+            raise InputError(
+                f"{quoted(columns[name])} and {quoted(header)} are given for the same outcome. For another one, write "
+                f"OUTCOME=COLUMN, where OUTCOME is {' or '.join(sorted(names))}."
+            )
+        columns[name] = header
+    return columns
+
+
+def read_events(cells: "pd.Series[Any]", header: str, outcome: str, label: str) -> Values:
+    """1, 0, or NaN for a blank."""
+    if outcome != "death":
+        # A survivor may still have gone to intensive care, and a death may have come after 24 hours.
+        words = _LIVED if outcome == "death_24h" else {} if outcome == "icu_or_ed_death" else _DIED
+        advice = f"Write yes or 1 for “{label}”, and no or 0 otherwise."
+        return _read(cells, header, {**words, **({} if _about_survival(header) else _ANSWERS)}, advice)
+    if _plain(header) in _LIVED:
+        answers = {word: 1 - answer for word, answer in _ANSWERS.items()}
+    else:
+        answers = {} if _about_survival(header) else _ANSWERS
+    advice = "Write died or survived; or head the column “died” and write yes or no, or 1 or 0."
+    return _read(cells, header, {**answers, **_DIED, **_LIVED}, advice)
+
+
+def read_stages(cells: "pd.Series[Any]", header: str, calculator: Calculator) -> dict[str, Values]:
+    """Whether each patient reached each stage or a worse one."""
+    places = {word: place for place, (stage, _) in enumerate(calculator.stages) for word in _STAGES[stage]}
+    setting = calculator.settings[0]
+    advice = (
+        "Write the worst stage of the stay: A, B, AB, C or D, or mild, moderate or severe. For a column of yes and no "
+        f"that means “{setting.outcome(setting.headline).label}”, give the outcome as {setting.headline}={header}."
+    )
+    stages = _read(cells, header, places | {f"stage {word}": place for word, place in places.items()}, advice)
+    return {
+        outcome: np.where(np.isnan(stages), np.nan, stages >= place)
+        for place, (_, outcome) in enumerate(calculator.stages)
+        if outcome
+    }
+
+
+def _about_survival(header: str) -> bool:
+    """Under such a header, statisticians write 1 for a death and clinicians write it for a survivor."""
+    return bool(re.search(r"surviv|alive|\blived|\bliving", _plain(header)))
+
+
+def _plain(cell: object) -> str:
+    return re.sub(r"(?<=\d)[.,]0+$|[?.]$", "", " ".join(re.sub(r"(?<=\w)[-_]", " ", str(cell)).lower().split()))
+
+
+def _read(cells: "pd.Series[Any]", header: str, meanings: Mapping[str, int], advice: str) -> Values:
+    distinct = Distinct.of(cells)
+    values = distinct.values.tolist()
+    read = [np.nan if is_blank(value) else meanings.get(_plain(value), -1) for value in values]
+    labels: Values = np.array([*read, np.nan])[distinct.index]
+    if len(unread := np.flatnonzero(labels == -1)):
+        filled = [value for value in values if not is_blank(value)]
+        held = ", ".join(map(quoted, filled[:8])) + (" and more" if filled[8:] else "")
+        raise InputError(
+            f"Column {quoted(header)}, row {cells.index[unread[0]] + 1} under the header: "
+            f"{quoted(cells.iloc[unread[0]])} is not a clear outcome. The column holds {held}. {advice} "
+            "Leave an unknown outcome blank."
+        )
+    return labels

@@ -1,0 +1,157 @@
+"""The Validate page: a spreadsheet with outcomes in, and a verdict out. It cannot change a model."""
+
+from contextlib import closing
+from itertools import groupby
+from typing import Any
+
+import streamlit as st
+from starlette.formparsers import MultiPartParser
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from triage_models.calculators import CALCULATORS
+from triage_models.calculators.declaration import Calculator
+from triage_models.clinical.catalogue.injury import SETTING
+from triage_models.exchange.fhir.markdown import as_text
+from triage_models.exchange.tables.files import MAX_UPLOAD_MB
+from triage_models.inference.model import Model
+from triage_models.inference.served import served_model
+from triage_models.inference.wording import STATUS
+from triage_models.ui.batch_columns import Corrections, show_columns
+from triage_models.ui.evidence_parts import STYLE
+from triage_models.ui.jobs import in_a_process
+
+# Starlette would put any upload over 1 MB in a temporary file. Zero means never.
+MultiPartParser.spool_max_size = 0
+
+_KEPT = "validate"
+_DATE_ORDERS = {"dmy": "Day first: 31/03/2024", "mdy": "Month first: 03/31/2024", "ymd": "Year first: 24/03/31"}
+
+
+def validate_page() -> None:
+    st.title("Validate", anchor=False)
+    st.html(STYLE)
+    st.caption(
+        "See how a model does on your own patients: one a row, with a column for what happened. Leave out names and "
+        f"record numbers. Recalibrating and refitting are done on the command line. {STATUS}"
+    )
+    name = st.selectbox(
+        "Calculator", CALCULATORS, format_func=lambda name: f"{CALCULATORS[name].title}: {CALCULATORS[name].summary}"
+    )
+    upload = st.file_uploader(
+        "Patients", type=["csv", "tsv", "txt", "xlsx", "xlsm"], max_upload_size=MAX_UPLOAD_MB, key="validate-upload"
+    )
+    if upload is None:
+        st.session_state.pop(_KEPT, None)
+        return
+    if st.session_state.get(_KEPT, {}).get("file") != upload.file_id:
+        st.session_state[_KEPT] = {"file": upload.file_id, "corrections": Corrections(), "runs": 0}
+    _show_upload(served_model(name), upload, st.session_state[_KEPT])
+
+
+def _show_upload(model: Model, upload: UploadedFile, kept: dict[str, Any]) -> None:
+    corrections: Corrections = kept["corrections"]
+    choices, place = st.container(), st.empty()
+    layout: dict[str, Any] = {
+        "outcome": [],
+        "columns": dict(corrections.columns),
+        "decimal": corrections.decimal,
+        "sheet": corrections.sheet,
+    }
+    job = {"calculator": model.calculator.name, "file_name": upload.name, "layout": layout}
+    if (upload.file_id, corrections.sheet) != kept.get("headers_of"):
+        _run(job, upload, kept, place)
+        kept["headers"] = [each["header"] for each in kept["news"].get("columns", ()) if each["header"].strip()]
+        kept["headers_of"] = (upload.file_id, corrections.sheet) if kept["headers"] else None
+    if kept["headers"]:
+        with choices:
+            job = {**job, "layout": layout | _ask(model.calculator, kept["headers"], str(kept["headers_of"]))}
+        _run(job, upload, kept, place)
+
+    news = kept["news"]
+    with place.container():
+        if news.get("busy"):
+            st.warning("The server is busy with other large files.")
+            st.button("Try again")
+        if "refusal" in news:
+            st.error("This file cannot be validated yet.")
+            st.text(news["refusal"])
+        if "verdict" in news:
+            _show_verdict(model, news)
+        if "columns" in news:
+            state = {"tally": "verdict" in news, "failed": False}
+            show_columns(model, state | news, corrections, f"validate-{upload.file_id}-{kept['runs']}")
+        _show_report(news.get("blocks", ()))
+
+
+def _ask(calculator: Calculator, headers: list[str], key: str) -> dict[str, Any]:
+    """What only the user can say of the table."""
+
+    def column(label: str, placeholder: str, name: str) -> str | None:
+        return st.selectbox(label, headers, index=None, placeholder=placeholder, key=f"{name}-{key}")
+
+    answers: dict[str, Any] = {}
+    with st.container(horizontal=True):
+        setting = calculator.settings[0]
+        if calculator.settings[1:]:
+            names = [each.name for each in calculator.settings]
+            answers["setting"] = st.selectbox("Setting, where a row does not say", names, format_func=SETTING.show)
+            setting = calculator.setting(answers["setting"])
+        headline = setting.outcome(setting.headline).label
+        outcomes = [
+            column(f"Outcome: {'worst stage' if calculator.stages else headline}", "Choose its column", "outcome")
+        ]
+        if calculator.stages and (header := column(f"Outcome: {headline}", "Not recorded", "headline")):
+            outcomes.append(f"{setting.headline}={header}")
+    with st.container(horizontal=True):
+        date = column("Date of the visit", "Found by its header, if there is one", "date")
+        order = st.selectbox(
+            "Date order", _DATE_ORDERS, None, format_func=_DATE_ORDERS.__getitem__, placeholder="As the dates show it"
+        )
+    if chosen := list(filter(None, outcomes)):
+        return {**answers, "outcome": chosen, "date": date, "date_order": order}
+    return {}
+
+
+def _run(job: dict[str, Any], upload: UploadedFile, kept: dict[str, Any], place: Any) -> None:
+    """Gather the job's news, unless they are those already kept."""
+    if kept.get("job") == job:
+        return
+    kept.update(job=None, news={}, runs=kept["runs"] + 1)
+    gathered: dict[str, Any] = {}
+    place.progress(0.1, "Reading the file")
+    with closing(in_a_process("triage_models.ui.validate_job", job, upload.getvalue())) as incoming:
+        for news, report in incoming:
+            gathered |= {**news, "report": report}
+            if "rows" in news:
+                place.progress(0.6, f"Judging the model on {news['rows']:,} rows")
+    kept.update(job=None if gathered.get("busy") else job, news=gathered)
+
+
+def _show_verdict(model: Model, news: dict[str, Any]) -> None:
+    with st.container(border=True):
+        st.subheader(f"Verdict: {news['verdict']}", anchor=False)
+        for line in news["reasons"]:
+            st.markdown(as_text(line))
+        st.download_button(
+            "Download the report",
+            # On demand: Streamlit would otherwise hash and copy the file at every tap on the page.
+            lambda: news["report"],
+            f"{model.calculator.name}-validation.html",
+            "text/html",
+            type="primary",
+            on_click="ignore",
+        )
+
+
+def _show_report(blocks: list[Any]) -> None:
+    for kind, run in groupby(blocks, type):
+        items = list(run)
+        if kind is str:
+            st.markdown("\n\n".join(items), anchors=False)
+            continue
+        for pair in (items[start : start + 2] for start in range(0, len(items), 2)):
+            for chart, place in zip(pair, st.columns(len(pair)), strict=True):
+                place.subheader(as_text(chart["title"]), anchor=False)
+                key = f"validate-chart-{id(chart)}"
+                place.plotly_chart(chart["figure"], config={"staticPlot": True}, alt=chart["title"], key=key)
+                place.caption(as_text(chart["text"]))
