@@ -152,21 +152,14 @@ def explain_speed(calculator: str, rows: int = 100_000) -> dict[str, float]:
 
 
 def batch_growth(calculator: str, sizes: Sequence[int] = (100_000, 1_000_000, 5_000_000)) -> list[dict[str, float]]:
-    """Time a row and peak memory at each size. Start-up, timed on one row, is taken off the time."""
+    """Time and peak memory at each size, after one row, which shows what start-up takes of both."""
+    growth: list[dict[str, float]] = []
     with tempfile.TemporaryDirectory() as folder:
-        table, output = Path(folder, "in.csv"), Path(folder, "out.csv")
-        start_up, *runs = (
-            run(*CLI, "batch", calculator, write_generated(calculator, rows, table), "-o", output)
-            for rows in (1, *sizes)
-        )
-    return [
-        {
-            "rows": rows,
-            "microseconds_a_row": round(1e6 * (each.seconds - start_up.seconds) / rows, 2),
-            "peak_mb": round(each.peak_mb),
-        }
-        for rows, each in zip(sizes, runs, strict=True)
-    ]
+        for rows in (1, *sizes):
+            table = write_generated(calculator, rows, Path(folder, "in.csv"))
+            done = run(*CLI, "batch", calculator, table, "-o", Path(folder, "out.csv"))
+            growth.append({"rows": rows, "seconds": round(done.seconds, 2), "peak_mb": round(done.peak_mb)})
+    return growth
 
 
 def help_speed(repeats: int = 9) -> dict[str, float]:

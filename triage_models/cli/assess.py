@@ -90,7 +90,7 @@ def _report(result: "Assessment") -> Iterator[str]:
     yield from _section(
         "Classic scores",
         (
-            " ".join(filter(None, (f"{score.label}: {score.text}", score.band and f"({score.band})", score.note)))
+            f"{score.label}: {score.text}{f' ({score.band})' if score.band else ''}. {score.note}".rstrip()
             for score in result.scores.values()
         ),
     )

@@ -36,9 +36,9 @@ def batch(
     from triage_models.exchange.tables.writing import replacing, write_table
     from triage_models.inference.library import load_model
 
+    # By default the collector walks every library and remembered cell again and again, to find next to nothing.
+    gc.set_threshold(100_000)
     model = load_model(calculator, models)
-    # Or the collector would walk all that the libraries have loaded, again and again.
-    gc.freeze()
     if output and output.exists() and output.samefile(file):
         raise InputError(f"{output} is the file being read. Give -o another name.")
     source = open_sheet(file, sheet=sheet, encoding=encoding)

@@ -1,17 +1,9 @@
-"""Scoring one upload. A large one runs in a process of its own, so that no bedside form waits for it.
-
-That process is given the file through one pipe, and reports through another: nothing reaches the disk.
-"""
+"""Scoring one upload, apart from the page that shows it."""
 
 import codecs
 import io
-import json
-import os
-import subprocess
-import sys
 from collections.abc import Generator, Iterator
 from dataclasses import asdict, dataclass, field
-from threading import BoundedSemaphore
 from typing import Any
 
 import pandas as pd
@@ -25,16 +17,11 @@ from triage_models.exchange.tables import Chunk, Scoring, Table, Upload, inputs_
 from triage_models.exchange.tables.files import is_workbook
 from triage_models.exchange.tables.writing import as_text, write_table
 from triage_models.inference.served import served_model
+from triage_models.ui.jobs import Report, in_a_process, serve_job
 
 SMALL_BYTES = 50_000
 """A file this small is scored sooner than a process starts."""
-MOST_PROCESSES = 2
 OWN, INPUT = "own:", "input:"
-
-_processes = BoundedSemaphore(MOST_PROCESSES)
-
-Report = tuple[dict[str, Any], bytes]
-"""News of a job, and any bytes that go with it."""
 
 
 @dataclass(frozen=True)
@@ -55,37 +42,8 @@ def reports(job: Job, content: bytes) -> Generator[Report, None, None]:
     """Closing the generator stops the job."""
     if len(content) <= SMALL_BYTES:
         yield from _work(job, content)
-    elif not _processes.acquire(blocking=False):
-        yield {"busy": True}, b""
     else:
-        try:
-            yield from _in_a_process(job, content)
-        finally:
-            _processes.release()
-
-
-def _in_a_process(job: Job, content: bytes) -> Iterator[Report]:
-    with subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        # A traceback could quote a patient.
-        stderr=subprocess.DEVNULL,
-        env={**os.environ, "OMP_NUM_THREADS": "1"},
-    ) as process:
-        assert process.stdin and process.stdout
-        try:
-            if sys.platform != "win32":
-                os.setpriority(os.PRIO_PROCESS, process.pid, 19)
-            process.stdin.writelines([json.dumps(asdict(job)).encode(), b"\n", content])
-            process.stdin.close()
-            for line in process.stdout:
-                news, size = json.loads(line)
-                yield news, process.stdout.read(size)
-            if process.wait():
-                yield {"refusal": "Scoring stopped unexpectedly. Split the file, or use `triage-models batch`."}, b""
-        finally:
-            process.kill()
+        yield from in_a_process(__name__, asdict(job), content)
 
 
 def _work(job: Job, content: bytes) -> Iterator[Report]:
@@ -144,6 +102,4 @@ def _packed(rows: pa.Table) -> bytes:
 
 
 if __name__ == "__main__":
-    for news, attached in _work(Job(**json.loads(sys.stdin.buffer.readline())), sys.stdin.buffer.read()):
-        sys.stdout.buffer.writelines([json.dumps([news, len(attached)]).encode(), b"\n", attached])
-        sys.stdout.buffer.flush()
+    serve_job(lambda job, content: _work(Job(**job), content))

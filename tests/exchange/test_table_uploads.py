@@ -1,0 +1,49 @@
+import io
+
+import pandas as pd
+import psutil
+import pyarrow as pa
+import pytest
+
+from triage_models import assess
+from triage_models.calculators import CALCULATORS
+from triage_models.exchange.tables import Upload, inputs_read_by, open_sheet, read_table
+from triage_models.inference.library import load_model
+from triage_models.ui.batch import template
+from triage_models.ui.batch_job import SMALL_BYTES, Job, inputs_of, reports
+
+
+@pytest.mark.parametrize("calculator", CALCULATORS)
+def test_every_column_of_a_template_is_understood(calculator):
+    model = load_model(calculator)
+    table = read_table(open_sheet(Upload("a.csv", template(model))), inputs_read_by(model))
+    assert table.whole().patients.size == 0
+    assert table.unused == ["id"]
+    assert not any(column.question or column.is_assumed for column in table.columns[1:])
+
+
+def test_a_workbook_comes_back_as_one_and_each_row_can_be_explained():
+    book = io.BytesIO()
+    row = {"age": 67, "sex": "M", "Temp (°F)": 101.3, "BP": "84/50", "icd10": "S06.5", "setting": "major", "gcs": None}
+    pd.DataFrame([row]).to_excel(book, index=False, engine="xlsxwriter")
+    news = list(reports(Job("trauma", "a.xlsx"), book.getvalue()))
+    attached = {each["attached"]: content for each, content in news if content}
+    (shown,) = pa.ipc.open_stream(attached["rows"]).read_all().to_pylist()
+    assert assess("trauma", **inputs_of(shown)).risk == pytest.approx(shown["risk"], abs=1e-6)
+    returned = open_sheet(Upload("a.xlsx", attached["download"]))
+    assert next(returned.blocks(1)).cells.iloc[0, :8].tolist() == [*row.values(), pytest.approx(shown["risk"])]
+
+
+def test_a_file_without_rows_scores_none():
+    *_, (news, _) = reports(Job("trauma", "a.csv"), b"age,sex,icd10\n")
+    assert news["tally"].startswith("Scored 0 of 0 rows")
+
+
+def test_leaving_the_page_stops_the_process():
+    before = set(psutil.Process().children())
+    job = reports(Job("trauma", "a.csv"), b"age,sbp\n" + b"70,120\n" * SMALL_BYTES)
+    assert "columns" in next(job)[0]
+    (worker,) = set(psutil.Process().children()) - before
+    assert worker.nice() == 19
+    job.close()
+    assert not worker.is_running()
