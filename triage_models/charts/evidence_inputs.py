@@ -25,7 +25,7 @@ def odds_axis(title: str, log_odds: Sequence[float]) -> dict[str, Any]:
     low, high = min(0, *log_odds), max(0.02, *log_odds)
     ticks = {0.0: "×1"}
     for each in _FACTORS:
-        for place, text in ((log(each), f"×{each:g}"), (-log(each), f"÷{each:g}")):
+        for place, text in ((log(each), f"×{each:g}"), (-log(each), f"×{1 / each:.2g}")):
             if all(abs(place - taken) > (high - low) / 7 for taken in ticks):
                 ticks[place] = text
     margin = (high - low) / 12

@@ -69,8 +69,7 @@ def performance_table(fitted: FittedSetting) -> str:
 
     return table(
         {
-            "Outcome": outcome_label(fitted.declared, each.outcome),
-            "Hold-out": each.hold_out,
+            "Outcome and hold-out": f"{outcome_label(fitted.declared, each.outcome)}: {each.hold_out}",
             "Events / patients": f"{each.events:,} / {each.patients:,}",
             "AUROC": each.auroc,
             "Target": against_target(each),
@@ -83,7 +82,7 @@ def performance_table(fitted: FittedSetting) -> str:
 
 def missed_targets(fitted: FittedSetting) -> str:
     return bullets(
-        f"{outcome_label(fitted.declared, each.outcome)}. {each.hold_out}: {'; '.join(missed)}."
+        f"{outcome_label(fitted.declared, each.outcome)}: {each.hold_out}. Its {'; '.join(missed)}."
         for each in fitted.card.performance
         if (missed := misses(each))
     )

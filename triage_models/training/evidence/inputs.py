@@ -54,7 +54,7 @@ def _effects(name: str, column: Values | Listed, bars: Values, rows: Mask) -> It
     elif isinstance(variable, Number):
         ordered = np.sort(column[rows])
         # Even steps too, for an input such as FiO2 on which most patients tie.
-        even = np.linspace(*np.quantile(ordered, (0.01, 0.99)), num=9)
+        even = np.linspace(np.quantile(ordered, 0.01), np.quantile(ordered, 0.99), 9)
         cuts = spaced([*np.quantile(ordered, _SHARES), *even], ordered)
         bins = cuts.searchsorted(column, side="right")
         for members in (rows & (bins == place) for place in range(len(cuts) + 1)):

@@ -54,6 +54,8 @@ def comparison(recipe: Recipe) -> PaperComparison:
             "AdaBoost has the paper's settings: 400 stumps, a learning rate of 0.1 and balanced class weights. Its "
             "SMOTE step is omitted: it would make patients with a fraction of an injury code.",
             "ICISS takes its ratios from each training part. A code with under ten patients takes its family's.",
+            "A patient without codes, or without a triage level, gets the median score. The card compares each score "
+            "on the patients who have it.",
             IMPUTATION,
         ),
         left_out=(
