@@ -62,11 +62,12 @@ def test_a_scarce_input_stays_borrowed(patients, tmp_path):
     assert "brescia_score" not in load_model("bs-ewm", tmp_path).settings["all"].card.learned
 
 
-def test_held_out_figures_do_not_reward_learning_by_heart(patients, tmp_path):
-    noise = np.random.default_rng(0).random(len(patients)) < 0.1 + 0.1 * (patients["age"] > 65)
+def test_a_fit_outgrows_a_shipped_model_that_does_not_hold_and_is_judged_held_out(patients, tmp_path):
+    noise = np.random.default_rng(0).random(len(patients)) < 0.08 + 0.25 * (patients["age"] > 72)
     (change,) = fit("bs-ewm", patients.assign(outcome=noise), outcome="outcome", output=tmp_path).changes
     learned_from = validate("bs-ewm", patients.assign(outcome=noise), outcome="outcome", models=tmp_path)
-    assert change.new.auroc.value < learned_from.settings[0].outcomes[0].evidence.performance.auroc.value - 0.02
+    in_sample = learned_from.settings[0].outcomes[0].evidence.performance
+    assert change.old.auroc.high < change.new.auroc.value < in_sample.auroc.value
 
 
 @pytest.mark.parametrize(("change", "options"), [(recalibrate, {}), (fit, {}), (fit, {"from_scratch": True})])

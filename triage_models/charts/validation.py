@@ -15,7 +15,7 @@ _LOW_TO_HIGH = [[0, palette.LOWERS], [0.5, "#b9bfc9"], [1, palette.RAISES]]
 
 def shap_summary(inputs: Sequence[Dependence], most: int = 15) -> Chart:
     """A beeswarm in which each dot is a group of patients with like values. Needs an input with an effect."""
-    shown = [each for each in inputs if each.effects][:most]
+    shown = [each for each in inputs if each.effects and each.importance][:most]
     data = []
     for row, one in enumerate(shown):
         variable, count = VARIABLES[one.input], len(one.effects)

@@ -24,12 +24,13 @@ from triage_models.ui.jobs import in_a_process
 MultiPartParser.spool_max_size = 0
 
 _KEPT = "validate"
+_NARROW_CHOICES = '<style>[data-testid="stExpander"] [data-testid="stColumn"] { min-width: 12rem; }</style>'
 _DATE_ORDERS = {"dmy": "Day first: 31/03/2024", "mdy": "Month first: 03/31/2024", "ymd": "Year first: 24/03/31"}
 
 
 def validate_page() -> None:
     st.title("Validate", anchor=False)
-    st.html(STYLE)
+    st.html(STYLE + _NARROW_CHOICES)
     st.caption(
         "See how a model does on your own patients: one a row, with a column for what happened. Leave out names and "
         f"record numbers. Recalibrating and refitting are done on the command line. {STATUS}"
@@ -77,8 +78,8 @@ def _show_upload(model: Model, upload: UploadedFile, kept: dict[str, Any]) -> No
             st.text(news["refusal"])
         if "verdict" in news:
             _show_verdict(model, news)
-        if "columns" in news:
-            state = {"tally": "verdict" in news, "failed": False}
+        if "columns" in news and ("verdict" in news or "refusal" in news):
+            state = {"tally": "refusal" not in news, "failed": bool(news.get("questions"))}
             show_columns(model, state | news, corrections, f"validate-{upload.file_id}-{kept['runs']}")
         _show_report(news.get("blocks", ()))
 
@@ -132,6 +133,8 @@ def _show_verdict(model: Model, news: dict[str, Any]) -> None:
         st.subheader(f"Verdict: {news['verdict']}", anchor=False)
         for line in news["reasons"]:
             st.markdown(as_text(line))
+        for question in news["questions"]:
+            st.warning(as_text(question))
         st.download_button(
             "Download the report",
             # On demand: Streamlit would otherwise hash and copy the file at every tap on the page.

@@ -21,6 +21,7 @@ from triage_models.training.site.records import COHORT
 
 ADDED_TREES = Learner(depth=2, rounds=150, shrinkage=10, feature_share=0.5, masked_copies=2)
 NEW_TREES = Learner(depth=2, rounds=300, learning_rate=0.08, shrinkage=10, masked_copies=2)
+LEAST_STEEPNESS = 0.1
 
 # What it takes to learn an input that the starting model has not.
 PATIENTS_FOR_AN_INPUT = 100
@@ -85,8 +86,9 @@ class Refit:
             # The trees of a kept outcome read injuries through the old weights.
             learner, start = NEW_TREES, replace(base, trees={}) if kept else None
         else:
-            # The old trees are added to at the steepness at which they were in use.
-            learner = replace(ADDED_TREES, steepness={COHORT: base.card.outcomes[lead].slope})
+            # Monotone trees can add to the old ones but never undo them, so those count only as far as they hold here.
+            slope = Recalibration(base, (lead,), sloped=(lead,)).fit(sample).card.outcomes[lead].slope
+            learner = replace(ADDED_TREES, steepness={COHORT: max(slope, LEAST_STEEPNESS)})
             start = base
         inherited = () if self.from_scratch else base.card.learned
         # Outcomes share a borrowed effect, so it stays unless the headline's own trees take it over.

@@ -62,6 +62,7 @@ class LeftOut(Record):
 @dataclass(frozen=True)
 class Records:
     table: Table
+    """Its columns are all but the outcome's and the date's."""
     rows: int
     samples: dict[str, Sample]
     """The usable patients, by setting."""
@@ -134,7 +135,7 @@ def read_records(model: Model, table: Table, layout: Layout) -> Records:
         meanings.append("The file does not show its decimal sign, so some cells have two readings. Say which it is.")
     said = (line for line in inputs_only.account() if line not in (*questions, table.doubt))
     account = (*said, *meanings, *date_notes)
-    return Records(trusted, len(reasons), samples, left_out, tuple(dict.fromkeys(account)), questions)
+    return Records(inputs_only, len(reasons), samples, left_out, tuple(dict.fromkeys(account)), questions)
 
 
 def _in_a_setting(calculator: Calculator, patients: Patients, setting: str | None) -> Patients:

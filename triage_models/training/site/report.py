@@ -41,10 +41,8 @@ _METHOD = (
 
 
 def blocks(result: Validation) -> Iterator[Block]:
-    """All but the verdict."""
-    yield as_text(f"The {result.model}, on {result.patients:,} patients. {result.statement}")
-    if result.questions:
-        yield from ("## Questions about the table", bullets(result.questions))
+    """All but the questions and the verdict."""
+    yield as_text(f"The {result.model}, on {result.patients:,} of the table's {result.rows:,} rows. {result.statement}")
     if result.not_judged:
         yield bullets(result.not_judged)
     for name, outcome in judged(result):
@@ -67,7 +65,7 @@ def _outcome(result: OutcomeResult) -> Iterator[Block]:
         yield from _charts(result.evidence)
     else:
         yield "That is too few, with it or without it, for any figure."
-    if any(each.effects for each in result.inputs):
+    if any(each.effects and each.importance for each in result.inputs):
         yield shap_summary(result.inputs)
 
 
@@ -105,7 +103,7 @@ def _difference(each: Difference) -> dict[str, str]:
         return "–" if value is None else f"{value:.0%}"
 
     variable = VARIABLES[each.input]
-    unit = variable.units[0].symbol if isinstance(variable, Number) else ""
+    unit = variable.units[0].symbol if isinstance(variable, Number) and "%" not in variable.label else ""
     return {
         "Input": variable.label
         + f" ({unit})" * bool(unit)
@@ -122,7 +120,8 @@ def html_report(result: Validation) -> str:
     markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
     parts = []
     verdict = (f"## Verdict: {result.verdict}", *map(as_text, verdict_lines(result)))
-    for kind, run in groupby((*blocks(result), *verdict), type):
+    questions = ("## Settle these questions first", bullets(result.questions)) if result.questions else ()
+    for kind, run in groupby((*questions, *blocks(result), *verdict), type):
         drawn = [_figure(each) if isinstance(each, Chart) else markdown.render(each) for each in run]
         parts.append(f'<div class="{"charts" if kind is Chart else "text"}">{"".join(drawn)}</div>')
     return Template((files(__package__) / "report.html").read_text("utf-8")).substitute(
