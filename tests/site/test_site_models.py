@@ -6,10 +6,10 @@ import pytest
 from contract import check_contract
 from site_tables import injured, staged
 
-from triage_models import InputError, ModelError, assess, assess_table
+from triage_models import InputError, ModelError, assess, assess_table, fit, recalibrate, validate
 from triage_models.inference.evidence import read_evidence
 from triage_models.inference.library import load_model
-from triage_models.training.site import fit, recalibrate, validate
+from triage_models.paths import SHIPPED_MODELS
 from triage_models.training.site.fictional import fictional_patients
 
 STAGED = {"age": 60, "spo2": 96, "respiratory_rate": 18, "on_oxygen": "no"}
@@ -162,7 +162,5 @@ def test_several_calculators_share_one_folder(command, tmp_path):
 
 
 def test_the_shipped_models_are_never_the_output():
-    from triage_models.paths import SHIPPED_MODELS
-
     with pytest.raises(ModelError, match="holds the shipped models"):
         recalibrate("bs-ewm", pd.DataFrame(), outcome="outcome", output=SHIPPED_MODELS, replace=True)

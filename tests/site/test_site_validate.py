@@ -7,8 +7,7 @@ import pytest
 from site_tables import injured, staged
 from sklearn.metrics import roc_auc_score
 
-from triage_models import InputError, assess_table
-from triage_models.training.site import validate
+from triage_models import InputError, assess_table, validate
 from triage_models.training.site.fictional import fictional_patients
 
 

@@ -11,7 +11,6 @@ from typing import Any
 
 import pyarrow as pa
 import streamlit as st
-from starlette.formparsers import MultiPartParser
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from triage_models.calculators import CALCULATORS
@@ -24,9 +23,6 @@ from triage_models.inference.wording import STATUS
 from triage_models.ui.batch_columns import Corrections, show_columns
 from triage_models.ui.batch_job import Job, reports
 from triage_models.ui.batch_results import show_rows
-
-# Starlette would put any upload over 1 MB in a temporary file. Zero means never.
-MultiPartParser.spool_max_size = 0
 
 _KEPT = "batch"
 

@@ -11,6 +11,11 @@ from collections.abc import Callable, Generator, Iterator, Mapping
 from threading import BoundedSemaphore
 from typing import Any
 
+from starlette.formparsers import MultiPartParser
+
+# Starlette would put any upload over 1 MB in a temporary file. Zero means never.
+MultiPartParser.spool_max_size = 0
+
 MOST_PROCESSES = 2
 
 Report = tuple[dict[str, Any], bytes]

@@ -5,7 +5,6 @@ from itertools import groupby
 from typing import Any
 
 import streamlit as st
-from starlette.formparsers import MultiPartParser
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from triage_models.calculators import CALCULATORS
@@ -19,9 +18,6 @@ from triage_models.inference.wording import STATUS
 from triage_models.ui.batch_columns import Corrections, show_columns
 from triage_models.ui.evidence_parts import STYLE
 from triage_models.ui.jobs import in_a_process
-
-# Starlette would put any upload over 1 MB in a temporary file. Zero means never.
-MultiPartParser.spool_max_size = 0
 
 _KEPT = "validate"
 _NARROW_CHOICES = '<style>[data-testid="stExpander"] [data-testid="stColumn"] { min-width: 12rem; }</style>'

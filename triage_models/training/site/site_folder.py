@@ -16,7 +16,7 @@ from triage_models.inference.model import Model
 from triage_models.inference.wording import listed
 from triage_models.paths import SHIPPED_MODELS
 from triage_models.training.packing import folder_of
-from triage_models.training.site.trial import Change, Trial
+from triage_models.training.site.trial import FROM_SCRATCH, Change, Trial
 
 CHANGES = "changes.json"
 _NO_EVIDENCE = SettingEvidence(hold_outs=(), stages=(), inputs={})
@@ -73,8 +73,8 @@ def site_folder(in_use: Model, start: Model, trials: Mapping[str, Trial], site: 
     still_shipped = list(_still_shipped(calculator, changes))
     as_shipped = [f"Still as shipped: {'; '.join(still_shipped)}."] if still_shipped else []
     notes = [*as_shipped, *(note for name, each in trials.items() for note in _notes(start, name, each))]
-    all_new = not still_shipped and all(each.method == "refitted from scratch" for each in changes)
-    inherits = not all_new or bool(shipped.card.survival_ratios)
+    all_new = {(each.setting, each.outcome) for each in changes if each.method == FROM_SCRATCH}
+    inherits = len(all_new) < sum(len(each.trees) for each in settings) or bool(in_use.card.survival_ratios)
     folder = folder_of(
         settings,
         cohorts=shipped.card.cohorts if inherits else (),

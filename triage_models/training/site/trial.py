@@ -21,6 +21,7 @@ from triage_models.training.site.judging import MOST_EXPLAINED, evidence_of, ope
 from triage_models.training.site.verdict import rarer
 from triage_models.training.study import documented
 
+FROM_SCRATCH = "refitted from scratch"
 QUARTERS = 4
 EVENTS_FOR_ONE_QUARTER = 2000
 """With this many, one quarter shows as much as taking turns would, in far less time."""
@@ -125,8 +126,4 @@ def _method(design: Recalibration | Refit, new: FittedSetting, outcome: str) -> 
     if new.trees[outcome] is design.base.trees[outcome]:
         same_slope = new.card.outcomes[outcome].slope == design.base.card.outcomes[outcome].slope
         return f"recalibrated ({'intercept only' if same_slope else 'intercept and slope'})"
-    return (
-        "refitted from scratch"
-        if isinstance(design, Refit) and design.from_scratch
-        else "refitted from the shipped model"
-    )
+    return FROM_SCRATCH if isinstance(design, Refit) and design.from_scratch else "refitted from the shipped model"

@@ -1,0 +1,1 @@
+"""Timings, each against a baseline measured in the same run."""
