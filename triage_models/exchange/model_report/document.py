@@ -32,7 +32,7 @@ def _method(model: Model) -> dict[str, str]:
         "Data and preparation (5-7)": "Retrospective, de-identified cohorts, described in cohorts.md. Their values go "
         "through the bedside parser, and one that no body can show becomes a blank.",
         "Outcomes and inputs (8, 9)": "As the cohorts recorded them, without blinding. The inputs are the paper's, "
-        "less those that are unknown at the door or that no cohort has.",
+        "less those that are unknown at the door or that no cohort has; each model's table shows both lists.",
         "Sample size (10)": "Every eligible patient. No size was calculated; the intervals show what the events allow.",
         "Missing data (11)": "Nothing is imputed. The trees also learn from copies with entries blanked at random, and "
         "the effect of a record's own blanks is fitted apart and thrown away, so that a blank is not a finding.",
@@ -44,8 +44,8 @@ def _method(model: Model) -> dict[str, str]:
         "Fairness (14)": "Performance is given by sex and age. Race, ethnicity and income are not inputs, and "
         "performance by them was not measured.",
         "Output (15)": f"A risk, an interval and a band. {model.card.interval_meaning} {model.card.band_meaning}",
-        "Training against evaluation (16)": "The hold-outs are other years, hospitals or cohorts, with the same "
-        "outcome and eligibility.",
+        "Training against evaluation (16)": "The hold-outs are other years, hospitals or cohorts. Their event "
+        "rates, and the inputs that they record, can differ from the rest.",
         "Ethics and open science (17-19)": "Public data under each cohort's terms. No ethical approval was sought, no "
         "protocol was registered, and no patient took part in the design. The code is this repository.",
         "Specification (22)": "In assets/models, each model's boosters and card.json together give every risk.",
