@@ -97,7 +97,7 @@ def test_covid_severity_leads_with_the_stage_and_explains_the_outcome_tapped(pag
 def test_classic_scores_show_their_points(page):
     visit(page, age="60", sbp="84", respiratory_rate="24")
     choose(page, "avpu", "Alert")
-    expect(page.locator(".totals")).to_contain_text("qSOFA 2 high")
+    expect(page.locator(".totals")).to_contain_text("qSOFA 2 positive")
     score = page.locator(".scores details", has_text="qSOFA")
     score.locator("summary").click()
     expect(score.get_by_role("row", name="SBP")).to_have_text(re.compile("1$"))
@@ -140,7 +140,7 @@ def test_a_secondary_page_has_the_top_bar_and_keeps_the_patient(page):
     for secondary in SECONDARY:
         page.get_by_role("link", name=secondary.title, exact=True).click()
         expect(page).to_have_title(secondary.title)
-        expect(page.locator(".stMain").get_by_role("heading", level=1)).to_be_in_viewport()
+        expect(page.get_by_role("heading", level=1)).to_be_in_viewport()
         expect(page.locator(".workspace")).to_be_hidden()
         assert faults(page) == []
     go_to(page, "Triage")

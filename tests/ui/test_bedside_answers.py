@@ -59,7 +59,7 @@ def test_every_offered_fix_is_accepted(name, text):
 def test_removing_one_complaint_changes_nothing_else():
     for complaint in COMPLAINTS.values():
         for said in (complaint.label, f"denies {complaint.label}", f"history of {complaint.label}"):
-            before = read_complaint(f"earache; {said}; xqzt")
+            before = read_complaint(f"earache; toothache; {said}; xqzt")
             removal = next(chip for chip in shown("complaint", before.text)["chips"] if chip["action"] == "Remove")
             after = read_complaint(removal["text"])
             assert after.complaints == before.complaints[1:], said
@@ -84,6 +84,11 @@ def test_removing_one_injury_keeps_the_others_as_typed():
 )
 def test_a_completion_keeps_what_came_before_it(field, typed, picked):
     assert suggest(field, typed)["options"][0]["text"] == picked
+
+
+@pytest.mark.parametrize(("typed", "preselect"), [("rib", True), ("S06", False), ("S22.4 ribs", False)])
+def test_enter_takes_a_completion_only_where_the_text_is_not_codes_already(typed, preselect):
+    assert suggest("icd10", typed)["preselect"] is preselect
 
 
 @pytest.mark.parametrize("typed", ["S06.5", "S22.4, S06.5X0A", "S22.4, "])

@@ -32,8 +32,7 @@ def _entry(name: str, text: str) -> dict[str, str]:
     variable = VARIABLES[name]
     if not isinstance(variable, Number):
         return {"text": text}
-    for unit in variable.units:
-        amount, _, symbol = text.partition(" ")
-        if unit.offered and symbol == unit.symbol:
-            return {"text": amount, "unit": symbol}
+    amount, _, symbol = text.partition(" ")
+    if any(unit.offered and unit.symbol == symbol for unit in variable.units):
+        return {"text": amount, "unit": symbol}
     return {"text": text, "unit": variable.units[0].symbol}

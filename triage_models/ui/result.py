@@ -107,10 +107,11 @@ def _is_begun(score: ScoreResult) -> bool:
 
 
 def _score(score: ScoreResult) -> dict[str, Any]:
+    is_open = bool(score.points) and score.value is None
     return {
         "label": score.label,
         "text": score.text,
-        "band": score.band or ("blanks leave it open" if score.points and score.value is None else ""),
+        "band": score.band or ("high" if score.alarming else "blanks leave it open" if is_open else ""),
         "alarming": score.alarming,
         # Worth a place beside the gauge. A wide range is not.
         "isTelling": score.value is not None or score.band is not None,

@@ -1,5 +1,6 @@
 """The component that every page mounts: the navigation, and on a calculator's page the beds, form and result."""
 
+import json
 from functools import cache
 from typing import Any
 
@@ -34,7 +35,8 @@ def _site() -> dict[str, Any]:
 def show_shell(page: str) -> None:
     # Registered here, because this module is imported before Streamlit's runtime, which keeps the registry, exists.
     component = st.components.v2.component("bedside", js=_LOADER, isolate_styles=False)
-    component(key="bedside", data={"page": page, "site": _site()})
+    # As bytes: Streamlit imports pandas to search any other data for frames, and the form would wait for that.
+    component(key="bedside", data=json.dumps({"page": page, "site": _site()}).encode())
 
 
 def calculator_page(name: str) -> None:

@@ -10,8 +10,8 @@ from triage_models.ui.forms import capitalized
 
 _LONGEST_PHRASE = 3
 _SHORTEST_QUERY = 2
-# What follows the last separator, or the last whole code.
-_LAST_INJURY = re.compile(r"(?:.*(?:[,;\n]|\b[A-Za-z]\d\d[\w.]* ))?\s*", re.DOTALL)
+# What follows the last separator, or the last whole code. Three characters may be a vertebra: "T12 fracture".
+_LAST_INJURY = re.compile(r"(?:.*(?:[,;\n]|\b[A-Za-z]\d\d[\w.]+ ))?\s*", re.DOTALL)
 
 
 def suggest(field: str, text: str) -> dict[str, Any]:
@@ -20,7 +20,7 @@ def suggest(field: str, text: str) -> dict[str, Any]:
         options = _injuries(text) if field == "icd10" else _complaints(text)
     except InputError:
         options = []
-    return {"options": options, "preselect": field == "icd10" and not _names_a_code(text)}
+    return {"options": options, "preselect": field == "icd10" and not (_ends_in_a_code(text) or _are_codes(text))}
 
 
 def _split_injuries(text: str) -> tuple[str, str]:
@@ -29,8 +29,8 @@ def _split_injuries(text: str) -> tuple[str, str]:
     return before[0], text[before.end() :]
 
 
-def _names_a_code(text: str) -> bool:
-    return bool(re.match(r"[A-Za-z]\d", _split_injuries(text)[1]))
+def _ends_in_a_code(text: str) -> bool:
+    return bool(re.fullmatch(r"[A-Za-z]\d[\w.]*", _split_injuries(text)[1]))
 
 
 def _are_codes(text: str) -> bool:
@@ -42,7 +42,7 @@ def _are_codes(text: str) -> bool:
 
 def _injuries(text: str) -> list[dict[str, str]]:
     before, query = _split_injuries(text)
-    is_whole_code = len(query.replace(".", "")) > len("S06") and _are_codes(text) and (before or _names_a_code(text))
+    is_whole_code = len(query.replace(".", "")) > len("S06") and _ends_in_a_code(text) and _are_codes(text)
     if len(query) < _SHORTEST_QUERY or is_whole_code:
         return []
     return [
@@ -54,14 +54,22 @@ def _injuries(text: str) -> list[dict[str, str]]:
 def _complaints(text: str) -> list[dict[str, str]]:
     last_part = max(text.rfind(","), text.rfind(";")) + 1
     starts = [last_part + word.start() for word in re.finditer(r"\S+", text[last_part:])]
+    if not starts:
+        return []
+    # Picking replaces the last words, and must lose no complaint that stands before the one being typed.
+    earlier = set(read_complaint(text[: starts[-1]]).complaints)
     for start in starts[-_LONGEST_PHRASE:]:
         query = text[start:]
         reading = read_complaint(query)
-        # Picking replaces the query, so it must not hold a second complaint, a denial or a history.
         if len(query) < _SHORTEST_QUERY or len(reading.complaints) > 1 or reading.denied or reading.past:
             continue
         if reading.complaints and reading.unknown:
             continue
-        if found := search_complaints(query, limit=6):
-            return [{"label": capitalized(each.label), "text": f"{text[:start]}{each.label}; "} for each in found]
+        picks = {each.label: f"{text[:start]}{each.label}; " for each in search_complaints(query, limit=6)}
+        if options := [
+            {"label": capitalized(label), "text": picked}
+            for label, picked in picks.items()
+            if label.lower().startswith(query.lower()) or earlier.issubset(read_complaint(picked).complaints)
+        ]:
+            return options
     return []

@@ -19,7 +19,10 @@ export const twoLines = (label, detail) => [h("b", {}, label), " ", h("small", {
 
 export const newPatient = () => ({
   value: "new",
-  label: twoLines("New patient", `${store.admittingErases() ? "Erases" : "Keeps"} the patient in ${store.currentBed().label}`),
+  label: twoLines(
+    "New patient",
+    `${store.admittingErases() ? "Erases" : "Keeps"} the patient in ${store.currentBed().label}`,
+  ),
 });
 
 export async function askWhichPatient() {
@@ -55,7 +58,8 @@ export function bedBar(changed) {
     const fresh = store.currentBed();
     const undo = then(() => {
       notify("");
-      if (!ward.beds.includes(fresh) || !store.isEmpty(fresh)) return notify("That bed has changed since, so nothing was restored.");
+      if (!ward.beds.includes(fresh) || !store.isEmpty(fresh))
+        return notify("That bed has changed since, so nothing was restored.");
       ward.beds[ward.beds.indexOf(fresh)] = previous;
       store.chooseBed(previous);
     });
@@ -68,7 +72,14 @@ export function bedBar(changed) {
       event.preventDefault();
       input.closest("dialog").querySelector(".main").click();
     };
-    const input = h("input", { type: "text", value: bed.label, maxlength: LONGEST_LABEL, autocomplete: "off", autofocus: true, onkeydown });
+    const input = h("input", {
+      type: "text",
+      value: bed.label,
+      maxlength: LONGEST_LABEL,
+      autocomplete: "off",
+      autofocus: true,
+      onkeydown,
+    });
     input.addEventListener("focus", () => input.select());
     const chosen = await question({
       title: bed.label,
@@ -82,13 +93,18 @@ export function bedBar(changed) {
     const label = input.value.trim();
     if (chosen === "remove") store.removeBeds((each) => each === bed);
     if (chosen !== "save" || !label) return;
-    if (ward.beds.some((each) => each !== bed && each.label === label)) return notify(`Another bed is called ${label}.`);
+    if (ward.beds.some((each) => each !== bed && each.label === label))
+      return notify(`Another bed is called ${label}.`);
     bed.label = label;
     store.save();
   }
 
   const tabs = h(".tabs");
-  const add = button(".add", [h("span", { "aria-hidden": "true" }, "+"), h("span.words", {}, "Add bed")], then(store.addBed));
+  const add = button(
+    ".add",
+    [h("span", { "aria-hidden": "true" }, "+"), h("span.words", {}, "Add bed")],
+    then(store.addBed),
+  );
   const drawTabs = keyed(tabs, (ids) =>
     ids.map((_, place) => {
       const tapped = () => (place === ward.place ? rename(ward.beds[place]) : store.chooseBed(ward.beds[place]));

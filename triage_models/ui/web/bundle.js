@@ -7,7 +7,12 @@ import { ask, Refused } from "./server.js";
 import { write } from "./sheet.js";
 import { admit, currentBed, isEmpty } from "./ward.js";
 
-const list = (lines) => h("ul", {}, lines.map((line) => h("li", {}, line)));
+const list = (lines) =>
+  h(
+    "ul",
+    {},
+    lines.map((line) => h("li", {}, line)),
+  );
 
 function preview({ used, errors, skipped, skippedCount }) {
   const rest = skippedCount - skipped.length;
@@ -16,15 +21,25 @@ function preview({ used, errors, skipped, skippedCount }) {
     { tabindex: 0 },
     errors.length > 0 && h(".refused", {}, list(errors)),
     used.length ? list(used) : h("p", {}, "It holds no value that can be used."),
-    skippedCount > 0 && h("details", {}, h("summary", {}, `Not used: ${skippedCount}`), list(rest ? [...skipped, `and ${rest} more`] : skipped)),
+    skippedCount > 0 &&
+      h(
+        "details",
+        {},
+        h("summary", {}, `Not used: ${skippedCount}`),
+        list(rest ? [...skipped, `and ${rest} more`] : skipped),
+      ),
   );
 }
 
 function destinations(offer, { bed, site }) {
   if (!offer.used.length) return [];
   if (isEmpty(bed)) return [{ value: "same", label: `Fill ${bed.label}`, main: true }];
-  const replaced = Object.keys(offer.values).filter((name) => bed.entries[name] && bed.entries[name].text !== offer.values[name].text);
-  const effect = replaced.length ? `Replaces ${replaced.map((name) => site.fields[name].label).join(", ")}` : "Replaces nothing";
+  const replaced = Object.keys(offer.values).filter(
+    (name) => bed.entries[name] && bed.entries[name].text !== offer.values[name].text,
+  );
+  const effect = replaced.length
+    ? `Replaces ${replaced.map((name) => site.fields[name].label).join(", ")}`
+    : "Replaces nothing";
   return [newPatient(), { value: "same", label: twoLines(`Add to ${bed.label} (${describe(bed)})`, effect) }];
 }
 
@@ -34,7 +49,14 @@ async function propose(offer, earlier, sheet) {
     body: preview(offer),
     choices: [
       ...destinations(offer, sheet),
-      ...(earlier ? [{ value: "earlier", label: twoLines(`Read it as of ${earlier.at}`, "Its values are too old to describe the patient now") }] : []),
+      ...(earlier
+        ? [
+            {
+              value: "earlier",
+              label: twoLines(`Read it as of ${earlier.at}`, "Its values are too old to describe the patient now"),
+            },
+          ]
+        : []),
       { label: "Cancel" },
     ],
   });
@@ -58,11 +80,20 @@ export function bundleUpload(sheet) {
     } catch (error) {
       notify("");
       const reason = error instanceof Refused ? error.message : "There is no connection.";
-      await question({ title: "Nothing was filled", body: h("p", {}, reason), choices: [{ label: "Close", main: true }] });
+      await question({
+        title: "Nothing was filled",
+        body: h("p", {}, reason),
+        choices: [{ label: "Close", main: true }],
+      });
     }
     picker.value = "";
   }
 
-  const picker = h("input", { type: "file", accept: ".json,application/json,application/fhir+json", hidden: true, onchange });
+  const picker = h("input", {
+    type: "file",
+    accept: ".json,application/json,application/fhir+json",
+    hidden: true,
+    onchange,
+  });
   return [button("", "Fill from a FHIR bundle", () => picker.click()), picker];
 }

@@ -22,8 +22,16 @@ export function calculator(site, link) {
 
   const beds = bedBar(update);
   const panel = resultPanel(link, [
-    button("", "Copy to note", withNote((note) => copy(`${heading(sheet.form, sheet.bed)}\n${note.text}`))),
-    button("", "Print", withNote(() => print())),
+    button(
+      "",
+      "Copy to note",
+      withNote((note) => copy(`${heading(sheet.form, sheet.bed)}\n${note.text}`)),
+    ),
+    button(
+      "",
+      "Print",
+      withNote(() => print()),
+    ),
   ]);
   const workspace = h("main.workspace", {}, h(".form"), panel.element);
   const element = h(".calculator", { hidden: true }, beds.element, workspace);
@@ -69,7 +77,9 @@ export function calculator(site, link) {
     const asked = request();
     const exchange = (pending = { asked, key: JSON.stringify(asked) });
     exchange.done = ask("answer", exchange.key)
-      .catch((error) => (error instanceof Refused ? { ...blank(`No risk is shown. ${error.message}`), state: "error" } : null))
+      .catch((error) =>
+        error instanceof Refused ? { ...blank(`No risk is shown. ${error.message}`), state: "error" } : null,
+      )
       .then((answer) => {
         if (pending !== exchange) return;
         isUnreachable = !answer;

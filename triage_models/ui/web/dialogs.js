@@ -20,7 +20,12 @@ export function question({ title, body, choices, dismissible = true }) {
       };
       const buttons = choices.map((choice) => button(choice.main ? ".main" : "", choice.label, choose(choice)));
       // The focus starts on the title, so that keys meant for the next field cannot press a choice.
-      fill(dialog, h("h2", { id: "question", tabindex: -1, autofocus: !body?.querySelector?.("input") }, title), body, h(".choices", {}, buttons));
+      fill(
+        dialog,
+        h("h2", { id: "question", tabindex: -1, autofocus: !body?.querySelector?.("input") }, title),
+        body,
+        h(".choices", {}, buttons),
+      );
       dialog.setAttribute("closedby", dismissible ? "closerequest" : "none");
       dialog.onclose = () => {
         if (!chosen && !dismissible) return dialog.showModal();

@@ -83,7 +83,10 @@ export function numberField(field, sheet) {
   }
 
   const id = `field-${field.name}-unit`;
-  const symbol = field.units.length > 1 ? button(".unit", "", nextUnit, { id, title: "Change the unit", ...keepsFocus }) : h("span.unit", { id });
+  const symbol =
+    field.units.length > 1
+      ? button(".unit", "", nextUnit, { id, title: "Change the unit", ...keepsFocus })
+      : h("span.unit", { id });
   const { element, showLines } = frame(field, sheet, "number", h(".box", {}, input, symbol));
 
   function show(reading, isFresh) {
@@ -108,7 +111,13 @@ export function numberField(field, sheet) {
 export function segments(name, options, choose, attributes) {
   let chosen;
   const radios = options.map(({ text }) =>
-    h("input", { type: "radio", name, value: text, autocomplete: "off", onclick: () => choose(text === chosen ? "" : text) }),
+    h("input", {
+      type: "radio",
+      name,
+      value: text,
+      autocomplete: "off",
+      onclick: () => choose(text === chosen ? "" : text),
+    }),
   );
   const labels = options.map(({ label }, place) => h("label", {}, radios[place], h("span", {}, label)));
 
@@ -121,7 +130,9 @@ export function segments(name, options, choose, attributes) {
 }
 
 export function choiceField(field, sheet) {
-  const group = segments(field.name, field.options, (text) => sheet.enter(field.name, text), { "aria-labelledby": `field-${field.name}-label` });
+  const group = segments(field.name, field.options, (text) => sheet.enter(field.name, text), {
+    "aria-labelledby": `field-${field.name}-label`,
+  });
   const letters = field.options.map((option) => option.label).join("").length;
   const size = field.options.length > 6 ? "many" : letters > 12 || field.options.length > 3 ? "wide" : "narrow";
   const { element, showLines } = frame(field, sheet, size, group.element);

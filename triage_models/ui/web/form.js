@@ -60,7 +60,10 @@ export function buildForm(sheet) {
   const elsewhere = h("section.card", { hidden: true }, h("h2", {}, "Entered elsewhere, and counted here"), others);
   const element = h(
     ".form",
-    { onkeydown: (event) => event.key === "Enter" && !event.defaultPrevented && !event.isComposing && advance(event.target) },
+    {
+      onkeydown: (event) =>
+        event.key === "Enter" && !event.defaultPrevented && !event.isComposing && advance(event.target),
+    },
     h("header", {}, h("", {}, h("h1", {}, form.title), h("p", {}, form.summary)), unitsFirst && units),
     sections,
     elsewhere,
@@ -72,8 +75,12 @@ export function buildForm(sheet) {
     if (input.type !== "text") return;
     const name = input.closest(".field").dataset.name;
     const filled = sheet.commit(name);
-    const boxes = [...element.querySelectorAll("input[type=text]")].filter((box) => !box.closest("details:not([open])"));
-    const next = boxes.slice(boxes.indexOf(input) + 1).find((box) => !filled.includes(box.closest(".field").dataset.name));
+    const boxes = [...element.querySelectorAll("input[type=text]")].filter(
+      (box) => !box.closest("details:not([open])"),
+    );
+    const next = boxes
+      .slice(boxes.indexOf(input) + 1)
+      .find((box) => !filled.includes(box.closest(".field").dataset.name));
     next?.focus({ preventScroll: true });
     next?.select();
     next?.scrollIntoView({ block: "nearest" });
@@ -84,7 +91,8 @@ export function buildForm(sheet) {
     readings = latest;
     // Nothing that moves this result, or blocks it, may be out of sight.
     for (const name of Object.keys({ ...bed.entries, ...bed.drafts })) {
-      if (!fields.has(name) && (form.used.includes(name) || readings[name]?.error)) others.append(...[add(name)].flat());
+      if (!fields.has(name) && (form.used.includes(name) || readings[name]?.error))
+        others.append(...[add(name)].flat());
     }
     elsewhere.hidden = !others.firstChild;
     for (const [name, field] of fields) {

@@ -7,7 +7,9 @@ import { navigation } from "./navigation.js";
 import { loadPlotly } from "./plots.js";
 
 const stylesheet = (name) =>
-  new Promise((onload) => document.head.append(h("link", { rel: "stylesheet", href: new URL(name, import.meta.url), onload })));
+  new Promise((onload) =>
+    document.head.append(h("link", { rel: "stylesheet", href: new URL(name, import.meta.url), onload })),
+  );
 
 await Promise.all(["shell.css", "form.css", "result.css", "print.css"].map(stylesheet));
 
@@ -18,7 +20,14 @@ function start(site) {
   });
   const bedside = calculator(site, bar.link);
   // The attribute keeps Streamlit's "Connection error" dialog from making the form inert.
-  const app = h("", { id: "bedside", "data-react-aria-top-layer": "true" }, bar.element, bedside.element, notices, dialog);
+  const app = h(
+    "",
+    { id: "bedside", "data-react-aria-top-layer": "true" },
+    bar.element,
+    bedside.element,
+    notices,
+    dialog,
+  );
   document.body.prepend(app);
   loadPlotly(site.plotly);
 
@@ -34,7 +43,8 @@ function start(site) {
 
 let bar, built;
 
-export default function render({ data: { page, site } }) {
+export default function render({ data }) {
+  const { page, site } = JSON.parse(new TextDecoder().decode(data));
   // The server has come back with other models or forms. The patients are in sessionStorage, so nothing is lost.
   if (built && built !== JSON.stringify(site)) return location.reload();
   built ??= JSON.stringify(site);

@@ -29,7 +29,13 @@ export function navigation(site, show) {
   const links = (pages) => Object.entries(pages).map(([page, title]) => link(page, title));
   const menu = h(".secondary", { id: "secondary-pages", popover: true }, links(site.secondary));
   const more = button(".more", "More", () => {}, { popovertarget: menu.id });
-  const element = h("nav", { "aria-label": "Calculators" }, h(".primary", {}, links(site.bedside)), menu.firstChild && more, menu);
+  const element = h(
+    "nav",
+    { "aria-label": "Calculators" },
+    h(".primary", {}, links(site.bedside)),
+    menu.firstChild && more,
+    menu,
+  );
 
   function open(page) {
     for (const each of element.querySelectorAll("a")) each.ariaCurrent = each.dataset.page === page ? "page" : null;

@@ -30,7 +30,12 @@ export function plot(name) {
     drawn = key;
     // A copy, because plotly writes into what it is given.
     const { data, layout } = structuredClone(figure);
-    Plotly.react(canvas, data, { ...layout, width: across, font: { ...layout.font, family: "Source Sans, sans-serif" } }, { staticPlot: true });
+    Plotly.react(
+      canvas,
+      data,
+      { ...layout, width: across, font: { ...layout.font, family: "Source Sans, sans-serif" } },
+      { staticPlot: true },
+    );
   }
 
   new ResizeObserver(([{ contentRect }]) => {

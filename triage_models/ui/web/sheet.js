@@ -41,7 +41,9 @@ export function openSheet(site, page, changed) {
     }
     const partner = site.fields[name].pairedWith;
     const both = partner && BOTH_OF_A_PAIR.exec(typed.text);
-    const values = both ? { [name]: { ...typed, text: both[1] }, [partner]: { ...typed, text: both[2] } } : { [name]: typed };
+    const values = both
+      ? { [name]: { ...typed, text: both[1] }, [partner]: { ...typed, text: both[2] } }
+      : { [name]: typed };
     enterAll(values);
     return Object.keys(values);
   }

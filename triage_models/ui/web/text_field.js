@@ -8,7 +8,13 @@ const PAUSE = 70;
 const SIGNS = { Remove: "×", Retype: "✎", "Count as present": "+" };
 
 export function textField(field, sheet) {
-  const list = h(".suggestions", { id: `field-${field.name}-list`, role: "listbox", "aria-label": "Suggestions", hidden: true, ...keepsFocus });
+  const list = h(".suggestions", {
+    id: `field-${field.name}-list`,
+    role: "listbox",
+    "aria-label": "Suggestions",
+    hidden: true,
+    ...keepsFocus,
+  });
   const input = textInput(field, sheet, {
     placeholder: field.placeholder,
     role: "combobox",
@@ -24,7 +30,12 @@ export function textField(field, sheet) {
   function offer(found, first = -1) {
     clearTimeout(pause);
     options = found;
-    fill(list, options.map((option, place) => h("", { id: `${list.id}-${place}`, role: "option", onclick: () => pick(option) }, option.label)));
+    fill(
+      list,
+      options.map((option, place) =>
+        h("", { id: `${list.id}-${place}`, role: "option", onclick: () => pick(option) }, option.label),
+      ),
+    );
     list.hidden = !options.length;
     input.ariaExpanded = String(options.length > 0);
     activate(options.length ? first : -1);
@@ -40,10 +51,13 @@ export function textField(field, sheet) {
     const text = input.value;
     const end = input.selectionEnd;
     // The result panel reports a lost connection, and typing goes on without completions.
-    const found = await ask("suggest", JSON.stringify({ field: field.name, text: text.slice(0, end) })).catch(() => null);
+    const found = await ask("suggest", JSON.stringify({ field: field.name, text: text.slice(0, end) })).catch(
+      () => null,
+    );
     if (!found || input.value !== text || document.activeElement !== input) return;
     caret = end;
     offer(found.options, found.preselect ? 0 : -1);
+    list.firstChild?.scrollIntoView({ block: "nearest" });
   }
 
   function pick(option) {
@@ -67,10 +81,18 @@ export function textField(field, sheet) {
   });
   // A text box would join pasted lines with nothing but a space, or with nothing at all.
   input.addEventListener("paste", (event) => {
-    const lines = event.clipboardData.getData("text").trim().split(/\s*[\r\n]\s*/);
+    const lines = event.clipboardData
+      .getData("text")
+      .trim()
+      .split(/\s*[\r\n]\s*/);
     if (lines.length < 2) return;
     event.preventDefault();
-    input.setRangeText(lines.map((line) => line.replace(/^\d{1,2}[.)]\s+/, "")).join("; "), input.selectionStart, input.selectionEnd, "end");
+    input.setRangeText(
+      lines.map((line) => line.replace(/^\d{1,2}[.)]\s+/, "")).join("; "),
+      input.selectionStart,
+      input.selectionEnd,
+      "end",
+    );
     input.dispatchEvent(new Event("input"));
   });
 
@@ -89,7 +111,12 @@ export function textField(field, sheet) {
       return button(`.chip.${chip.kind}`, content, act, { title: chip.action, ...keepsFocus });
     }),
   );
-  const { element, showLines } = frame(field, sheet, `text.${field.name}`, h("", {}, h(".box", {}, input), h(".read", {}, list, chips)));
+  const { element, showLines } = frame(
+    field,
+    sheet,
+    `text.${field.name}`,
+    h("", {}, h(".box", {}, input), h(".read", {}, list, chips)),
+  );
 
   function show(reading, isFresh) {
     const entry = sheet.bed.entries[field.name];

@@ -25,13 +25,20 @@ export function zoneAid(field, sheet) {
     "details.zones",
     { open: Object.keys(zones).length > 0 },
     h("summary", {}, "Score it zone by zone"),
-    h("p", {}, field.zonePoints.map((words, points) => `${points} ${words}`).join(" · ")),
-    h(".grid", {}, groups.map((group, place) => h("", {}, h("span.label", { id: `zone-${place}` }, field.zones[place]), group.element))),
+    h("p", {}, field.zonePoints.map((words, points) => `${points}\u00a0${words}`).join(" · ")),
+    h(
+      ".grid",
+      {},
+      groups.map((group, place) =>
+        h("", {}, h("span.label", { id: `zone-${place}` }, field.zones[place]), group.element),
+      ),
+    ),
   );
 
   function show() {
     // A score typed over the zones' total replaces them.
-    if (isComplete() && sheet.bed.entries[field.name]?.text !== total()) field.zones.forEach((zone) => delete zones[zone]);
+    if (isComplete() && sheet.bed.entries[field.name]?.text !== total())
+      field.zones.forEach((zone) => delete zones[zone]);
     groups.forEach((group, place) => group.show(zones[field.zones[place]]));
   }
 
