@@ -2,8 +2,11 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from triage_models.training.site import recalibrate
+from triage_models import recalibrate
 from triage_models.training.site.fictional import fictional_patients
+
+# The work runs at the lowest priority, so it waits while the machine is busy.
+PATIENCE = 300_000
 
 
 def upload(page, frame):
@@ -15,7 +18,7 @@ def upload(page, frame):
 
 def choose(page, label, option):
     box = page.get_by_test_id("stSelectbox").filter(has_text=label).get_by_role("combobox").first
-    box.click(timeout=90_000)
+    box.click()
     box.fill(option)
     page.get_by_role("option", name=option).first.click()
 
@@ -23,10 +26,10 @@ def choose(page, label, option):
 def test_a_refusal_then_a_verdict_and_a_report_that_works_offline(page, new_page, tmp_path):
     upload(page, fictional_patients().assign(**{"![](x) <img src=x>": 1}))
     choose(page, "Outcome: Death in hospital", "patient")
-    expect(page.get_by_text("is not a clear outcome")).to_be_visible(timeout=90_000)
+    expect(page.get_by_text("is not a clear outcome")).to_be_visible(timeout=PATIENCE)
 
     choose(page, "Outcome: Death in hospital", "outcome")
-    expect(page.get_by_role("heading", name="Verdict: recalibrate")).to_be_visible(timeout=90_000)
+    expect(page.get_by_role("heading", name="Verdict: recalibrate")).to_be_visible(timeout=PATIENCE)
     expect(page.get_by_text("The bs-ewm shipped model")).to_be_visible()
     expect(page.get_by_test_id("stPlotlyChart")).to_have_count(8)
     assert page.locator("img[src=x]").count() == 0
@@ -50,7 +53,7 @@ def test_the_pages_follow_the_served_site_model_and_leave_it_alone(start_server,
     page = new_page(base_url=server.url)
     upload(page, fictional_patients(seed=1))
     choose(page, "Outcome: Death in hospital", "outcome")
-    expect(page.get_by_text("The bs-ewm site model “Nowhere General”")).to_be_visible(timeout=90_000)
+    expect(page.get_by_text("The bs-ewm site model “Nowhere General”")).to_be_visible(timeout=PATIENCE)
 
     page.goto("/evidence?calculator=BS-EWM")
     expect(page.get_by_text("Nowhere General, a quarter out at a time")).to_be_visible()

@@ -1,6 +1,7 @@
 """The Validate page: a spreadsheet with outcomes in, and a verdict out. It cannot change a model."""
 
 from contextlib import closing
+from dataclasses import asdict
 from itertools import groupby
 from typing import Any
 
@@ -17,7 +18,7 @@ from triage_models.inference.served import served_model
 from triage_models.inference.wording import STATUS
 from triage_models.ui.batch_columns import Corrections, show_columns
 from triage_models.ui.evidence_parts import STYLE
-from triage_models.ui.jobs import in_a_process
+from triage_models.ui.validate_job import reports
 
 _KEPT = "validate"
 _NARROW_CHOICES = '<style>[data-testid="stExpander"] [data-testid="stColumn"] { min-width: 12rem; }</style>'
@@ -48,23 +49,18 @@ def validate_page() -> None:
 def _show_upload(model: Model, upload: UploadedFile, kept: dict[str, Any]) -> None:
     corrections: Corrections = kept["corrections"]
     choices, place = st.container(), st.empty()
-    layout: dict[str, Any] = {
-        "outcome": [],
-        "columns": dict(corrections.columns),
-        "decimal": corrections.decimal,
-        "sheet": corrections.sheet,
-    }
-    job = {"calculator": model.calculator.name, "file_name": upload.name, "layout": layout}
-    if (upload.file_id, corrections.sheet) != kept.get("headers_of"):
-        _run(job, upload, kept, place)
-        kept["headers"] = [each["header"] for each in kept["news"].get("columns", ()) if each["header"].strip()]
-        kept["headers_of"] = (upload.file_id, corrections.sheet) if kept["headers"] else None
-    if kept["headers"]:
+    job = {"calculator": model.calculator.name, "file_name": upload.name, "layout": {"sheet": corrections.sheet}}
+    news = _news("table", job, upload, kept, place)
+    if "headers" in news:
+        key = f"{upload.file_id}-{corrections.sheet}"
         with choices:
-            job = {**job, "layout": layout | _ask(model.calculator, kept["headers"], str(kept["headers_of"]))}
-        _run(job, upload, kept, place)
+            if news["sheets"]:
+                st.selectbox("Sheet", news["sheets"], key=key, on_change=corrections.take_sheet, args=(key,))
+            answers = _ask(model.calculator, news["headers"], key)
+        if answers:
+            layout = answers | asdict(corrections)
+            news = _news("validation", {**job, "layout": layout}, upload, kept, place)
 
-    news = kept["news"]
     with place.container():
         if news.get("busy"):
             st.warning("The server is busy with other large files.")
@@ -74,8 +70,8 @@ def _show_upload(model: Model, upload: UploadedFile, kept: dict[str, Any]) -> No
             st.text(news["refusal"])
         if "verdict" in news:
             _show_verdict(model, news)
-        if "columns" in news and ("verdict" in news or "refusal" in news):
-            state = {"tally": "refusal" not in news, "failed": bool(news.get("questions"))}
+        if "columns" in news:
+            state = {"tally": "refusal" not in news, "failed": bool(news.get("questions")), "sheets": ()}
             show_columns(model, state | news, corrections, f"validate-{upload.file_id}-{kept['runs']}")
         _show_report(news.get("blocks", ()))
 
@@ -109,19 +105,19 @@ def _ask(calculator: Calculator, headers: list[str], key: str) -> dict[str, Any]
     return {}
 
 
-def _run(job: dict[str, Any], upload: UploadedFile, kept: dict[str, Any], place: Any) -> None:
-    """Gather the job's news, unless they are those already kept."""
-    if kept.get("job") == job:
-        return
-    kept.update(job=None, news={}, runs=kept["runs"] + 1)
-    gathered: dict[str, Any] = {}
-    place.progress(0.1, "Reading the file")
-    with closing(in_a_process("triage_models.ui.validate_job", job, upload.getvalue())) as incoming:
-        for news, report in incoming:
-            gathered |= {**news, "report": report}
-            if "rows" in news:
-                place.progress(0.6, f"Judging the model on {news['rows']:,} rows")
-    kept.update(job=None if gathered.get("busy") else job, news=gathered)
+def _news(stage: str, job: dict[str, Any], upload: UploadedFile, kept: dict[str, Any], place: Any) -> dict[str, Any]:
+    """All that a job reports. The last job of each stage is remembered, so that a tap does not run it again."""
+    done, gathered = kept.get(stage, (None, {}))
+    if done != job:
+        gathered, kept["runs"] = {}, kept["runs"] + 1
+        place.progress(0.1, "Reading the file")
+        with closing(reports(job, upload.getvalue())) as incoming:
+            for news, report in incoming:
+                gathered |= {**news, "report": report}
+                if "rows" in news:
+                    place.progress(0.6, f"Judging the model on {news['rows']:,} rows")
+        kept[stage] = None if gathered.get("busy") else job, gathered
+    return dict(gathered)
 
 
 def _show_verdict(model: Model, news: dict[str, Any]) -> None:
