@@ -20,13 +20,4 @@ class Page:
 
 
 BEDSIDE = tuple(Page(calculator.name, calculator.title) for calculator in CALCULATORS.values())
-SECONDARY = tuple(
-    page
-    for page in (
-        Page("batch", "Batch"),
-        Page("evidence", "Evidence"),
-        Page("teaching", "Teaching"),
-        Page("validate", "Validate"),
-    )
-    if page.script.exists()
-)
+SECONDARY = tuple(Page(title.lower(), title) for title in ("Batch", "Evidence", "Teaching", "Validate"))

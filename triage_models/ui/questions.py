@@ -24,7 +24,7 @@ class Typing(BaseModel):
     text: str
 
 
-def _read(kind: type[Body], body: bytes) -> Body:
+def read_body(kind: type[Body], body: bytes) -> Body:
     try:
         return kind.model_validate_json(body)
     except ValidationError as error:
@@ -32,12 +32,12 @@ def _read(kind: type[Body], body: bytes) -> Body:
 
 
 def answer(body: bytes) -> dict[str, Any]:
-    form = _read(Form, body)
+    form = read_body(Form, body)
     return result.answer(form.calculator, form.values, form.units)
 
 
 def suggest(body: bytes) -> dict[str, Any]:
-    typing = _read(Typing, body)
+    typing = read_body(Typing, body)
     return suggestions.suggest(typing.field, typing.text)
 
 

@@ -15,6 +15,7 @@ from streamlit import config
 
 from triage_models.errors import InputError
 from triage_models.ui import questions
+from triage_models.ui.teaching.questions import QUESTIONS as TEACHING
 
 PREFIX = "bedside"
 LARGEST_FORM = 256 * 1024
@@ -67,5 +68,10 @@ def routes() -> list[BaseRoute]:
         Route("/bundle", _answering(questions.bundle, None), methods=["POST"], max_body_size=LARGEST_BUNDLE),
         Route(f"/{PLOTLY}", _plotly),
         Mount("/web", _Revalidated(directory=Path(__file__).with_name("web"))),
+        *(
+            Route(f"/teaching/{view}", _answering(question), methods=["POST"], max_body_size=LARGEST_FORM)
+            for view, question in TEACHING.items()
+        ),
+        Mount("/teaching/web", _Revalidated(directory=Path(__file__).with_name("teaching") / "web")),
     ]
     return [Mount(f"{base}/{PREFIX}", routes=own)]

@@ -38,3 +38,8 @@ export const keepsFocus = { tabindex: -1, onmousedown: (event) => event.preventD
 
 export const clock = (time) =>
   new Date(time).toLocaleTimeString([], { hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
+
+export const stylesheet = (name) =>
+  new Promise((onload) =>
+    document.head.append(h("link", { rel: "stylesheet", href: new URL(name, import.meta.url), onload })),
+  );

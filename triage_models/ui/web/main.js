@@ -1,21 +1,24 @@
 /** The Streamlit component. It is built once, outside Streamlit's own tree, so that a rerun never disturbs a field. */
 
 import { calculator } from "./calculator.js";
-import { dialog, notices } from "./dialogs.js";
-import { h } from "./dom.js";
+import { dialog, notices, notify } from "./dialogs.js";
+import { h, stylesheet } from "./dom.js";
 import { navigation } from "./navigation.js";
 import { loadPlotly } from "./plots.js";
-
-const stylesheet = (name) =>
-  new Promise((onload) =>
-    document.head.append(h("link", { rel: "stylesheet", href: new URL(name, import.meta.url), onload })),
-  );
 
 await Promise.all(["shell.css", "form.css", "result.css", "print.css"].map(stylesheet));
 
 function start(site) {
+  // Loaded at the first visit, and then kept: a class can look at a calculator and come back.
+  let lessons;
   const bar = navigation(site, (page) => {
-    document.body.dataset.view = page in site.forms ? "bedside" : "secondary";
+    document.body.dataset.view = page in site.forms || page === "teaching" ? "bedside" : "secondary";
+    if (page === "teaching")
+      lessons ??= import("../teaching/web/main.js").then(
+        ({ teaching }) => teaching(site, app),
+        () => notify("Teaching could not be loaded. Reload the page."),
+      );
+    lessons?.then((show) => show?.(page === "teaching"));
     bedside.open(page in site.forms ? page : null);
   });
   const bedside = calculator(site, bar.link);

@@ -4,12 +4,12 @@ import { button, h, keyed, say } from "./dom.js";
 import { plot } from "./plots.js";
 
 /** An element that is redrawn from its own part of the answer. */
-function part(selector, draw) {
+export function part(selector, draw) {
   const element = h(selector);
   return { element, show: keyed(element, draw) };
 }
 
-const drawFlags = (flags) => [
+export const drawFlags = (flags) => [
   h("h2", {}, flags.length > 1 ? "Red flags" : "Red flag"),
   h(
     "ul",

@@ -1,0 +1,177 @@
+"""The Teaching page, in Chromium."""
+
+import pytest
+from bedside import box, expect_risk_of, go_to, tap, visit
+from playwright.sync_api import expect
+from test_bedside_screens import SCREENS, TOO_SMALL, faults
+
+from triage_models import assess
+from triage_models.calculators import CALCULATORS
+from triage_models.inference.evidence import read_evidence
+from triage_models.inference.folder import Folder
+from triage_models.inference.library import load_model
+from triage_models.inference.wording import STATUS, percent
+from triage_models.ui.teaching.examples import EXAMPLES
+
+FEVER = EXAMPLES["critical-illness"][0]
+VIEWS = ("What if", "Read the waterfall", "Set a threshold")
+
+
+def settled(page):
+    expect(page.locator(".teaching")).to_have_attribute("aria-busy", "false")
+
+
+def attend(page, calculator="critical-illness", view="What if"):
+    page.goto("/teaching")
+    page.get_by_label("Model", exact=True).select_option(calculator)
+    tap(page, view)
+    settled(page)
+
+
+def expect_fever_with(page, **changes):
+    expect_risk_of_example(page, "critical-illness", {**FEVER.values, **changes})
+
+
+def expect_risk_of_example(page, calculator, values):
+    expect(page.get_by_role("status")).to_have_text(assess(calculator, **values).headline.sentence)
+    settled(page)
+
+
+def drawn(page, kind):
+    return page.locator(f".people .{kind}").get_attribute("d").count("M")
+
+
+@pytest.mark.parametrize("calculator", CALCULATORS)
+def test_one_tap_loads_each_example_and_one_more_makes_its_point(page, calculator):
+    attend(page, calculator)
+    for example in EXAMPLES[calculator]:
+        tap(page, example.title)
+        expect_risk_of_example(page, calculator, example.values)
+        expect(page.get_by_role("region", name="Fictional patient", exact=True)).to_contain_text(example.point)
+        tap(page, f"Try: {example.twist}")
+        expect_risk_of_example(page, calculator, {**example.values, **example.twisted})
+        expect(page.get_by_role("img", name="From the pinned patient's").locator("svg").first).to_be_visible()
+    expect(page.locator(".teaching").get_by_text(STATUS)).to_have_count(1)
+    expect(page.locator(".teaching").get_by_text(load_model(calculator).name)).to_be_visible()
+
+
+def test_examples_and_the_bedside_patient_never_meet(page):
+    visit(page, age="33", pulse="71")
+    page.get_by_role("link", name="Teaching").click()
+    tap(page, "Try:")
+    expect_fever_with(page, **FEVER.twisted)
+    expect(page.locator(".workspace")).to_be_hidden()
+    assert "confusion" not in page.evaluate("JSON.stringify([sessionStorage, localStorage])")
+    go_to(page, "Triage")
+    expect(page.locator(".teaching")).to_be_hidden()
+    expect_risk_of(page, "critical-illness", age=33, pulse=71)
+    expect(box(page, "sbp")).to_have_value("")
+    page.go_back()
+    expect_fever_with(page, **FEVER.twisted)
+
+
+def test_the_slider_moves_the_risk_the_curve_and_the_waterfall(page):
+    attend(page)
+    page.get_by_label("Input to sweep").select_option("spo2")
+    slider = page.get_by_role("slider", name="SpO2")
+    tap(page, "Pin patient")
+    settled(page)
+    marker = page.locator(".curve .point").last
+    before = marker.get_attribute("transform")
+    for _ in range(8):
+        slider.press("ArrowLeft")
+    expect_fever_with(page, spo2=84)
+    expect(slider).to_have_attribute("aria-valuetext", "84%")
+    assert marker.get_attribute("transform") != before
+    expect(page.locator(".explanation")).to_contain_text("SpO2 84%")
+    expect(page.locator(".change")).to_contain_text("SpO2: 92% → 84%")
+    expect(page.locator(".teaching .flags")).to_contain_text("SpO2 under 90%")
+    expect(page.get_by_text("association, not the effect of a treatment")).to_be_visible()
+    tap(page, "Leave blank")
+    expect_fever_with(page, spo2=None)
+    tap(page, "Undo changes")
+    expect_fever_with(page)
+
+
+def test_a_sweep_out_of_the_population_gives_the_reason_and_no_figure(page):
+    attend(page)
+    page.get_by_label("Input to sweep").select_option("age")
+    page.get_by_role("slider", name="Age").press("Home")
+    expect(page.get_by_role("status")).to_contain_text("No figure. Age is under 18")
+    expect(page.get_by_text("No figure at 10 years to 17 years")).to_be_visible()
+    expect(page.locator(".answer svg")).to_have_count(0)
+    expect(page.locator(".answer .percent")).to_be_hidden()
+
+
+def test_a_lost_connection_dims_the_result_until_it_returns(page):
+    attend(page)
+    page.context.set_offline(True)
+    tap(page, "Try:")
+    expect(page.locator(".teaching").get_by_text("No connection")).to_be_visible()
+    expect(page.locator(".answer")).to_have_css("opacity", "0.3")
+    page.context.set_offline(False)
+    expect_fever_with(page, **FEVER.twisted)
+
+
+def test_the_lesson_shows_one_more_bar_at_each_step(page):
+    estimate = assess("critical-illness", **FEVER.values).headline
+    attend(page, view="Read the waterfall")
+    words, bars = page.get_by_role("status"), page.locator(".explanation")
+    expect(words).to_contain_text(f"starts at {percent(estimate.baseline)}")
+    for bar, following in zip(estimate.bars[:3], estimate.bars[1:], strict=False):
+        tap(page, "Next bar")
+        expect(words.get_by_role("heading")).to_have_text(bar.label)
+        expect(bars).to_contain_text(bar.label)
+        expect(bars).not_to_contain_text(following.label)
+    for _ in range(12):
+        page.keyboard.press("Enter")
+    expect(words.get_by_role("heading")).to_have_text(f"This patient: {percent(estimate.risk)}")
+    tap(page, "Back")
+    expect(words).to_contain_text("This bar")
+
+
+def test_threshold_and_prevalence_redraw_the_thousand(page):
+    highest = read_evidence(load_model("bs-ewm").folder).settings["all"].of("death")[0].thresholds[-1]
+    attend(page, "bs-ewm", "Set a threshold")
+    missed = drawn(page, "missed")
+    page.get_by_role("slider", name="Alarm at a risk of").press("End")
+    settled(page)
+    assert drawn(page, "missed") > missed
+    page.get_by_role("slider", name="Prevalence").press("End")
+    caught = round(500 * highest.sensitivity)
+    expect(page.get_by_role("img", name=f"{caught} caught, {500 - caught} missed")).to_be_visible()
+    assert drawn(page, "caught") == caught
+    assert sum(drawn(page, kind) for kind in ("caught", "missed", "alarmed", "quiet")) == 1000
+
+
+@pytest.mark.parametrize(("screen", "scheme"), [("projector", "light"), ("portrait", "dark"), ("phone", "light")])
+def test_it_fits_the_screen_with_large_targets_and_no_serious_fault(new_page, screen, scheme):
+    width, height = SCREENS[screen]
+    page = new_page(viewport={"width": width, "height": height}, color_scheme=scheme, has_touch=True)
+    attend(page)
+    tap(page, "Pin patient")
+    tap(page, "One step down")
+    expect(page.locator(".change svg").first).to_be_visible()
+    if screen != "phone":
+        for part in ("#sweep", ".curve", ".explanation", ".association"):
+            expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+    for view in VIEWS:
+        tap(page, view)
+        settled(page)
+        assert page.evaluate(TOO_SMALL) == [], view
+        assert page.locator(".teaching").evaluate("each => each.scrollWidth <= each.clientWidth"), view
+        assert faults(page) == [], view
+
+
+def test_it_follows_a_site_model_and_names_it_as_text(start_server, new_page, tmp_path):
+    shipped = load_model("bs-ewm").folder
+    setting = shipped.card.settings["all"]
+    death = setting.outcomes["death"]
+    graver = {"death": death.model_copy(update={"intercept": death.intercept + 1})}
+    settings = {"all": setting.model_copy(update={"outcomes": graver})}
+    card = shipped.card.model_copy(update={"site": "<b>North</b>", "settings": settings})
+    Folder.of(card, shipped.files).write(tmp_path / "bs-ewm")
+    page = new_page(base_url=start_server(env={"TRIAGE_MODELS_DIR": str(tmp_path)}).url)
+    attend(page, "bs-ewm")
+    expect_risk_of_example(page, "bs-ewm", {**EXAMPLES["bs-ewm"][0].values, "models": tmp_path})
+    expect(page.locator(".teaching .about")).to_contain_text("site model “<b>North</b>”")

@@ -1,0 +1,63 @@
+"""One waterfall, read aloud bar by bar."""
+
+from collections.abc import Iterator
+from itertools import accumulate
+
+from triage_models.charts import gauge_text
+from triage_models.charts.risk_axis import logit, risk_at
+from triage_models.charts.risk_waterfall import shown_bars
+from triage_models.inference.assessment import Assessment, Bar
+from triage_models.inference.wording import listed, percent
+
+
+def lesson(assessment: Assessment) -> list[tuple[str, str]]:
+    """A heading and some words for each row of the headline's waterfall."""
+    estimate = assessment.headline
+    opening = (
+        f"Before it knows anything about this patient, the model starts at {percent(estimate.baseline)}: its figure "
+        f"for the average of {assessment.population}. Each bar will start where the last one ended."
+    )
+    flags = f" Whatever the figure, a red flag stands: {listed(assessment.red_flags)}." if assessment.red_flags else ""
+    closing = f"The bars end on the model's answer. {gauge_text(estimate)}{flags} {assessment.caveat}"
+    return [
+        (f"Average patient: {percent(estimate.baseline)}", opening),
+        *_bars(assessment),
+        (f"This patient: {percent(estimate.risk)}", closing),
+    ]
+
+
+def _bars(assessment: Assessment) -> Iterator[tuple[str, str]]:
+    estimate = assessment.headline
+    bars = shown_bars(estimate)
+    path = [risk_at(each) for each in accumulate((bar.log_odds for bar in bars), initial=logit(estimate.baseline))]
+    said: set[str] = set()
+    for bar, before, after in zip(bars, path, path[1:], strict=False):
+        # One new idea to a bar, and none twice.
+        idea = next((each for each in _ideas(bar, assessment) if each not in said), "")
+        said.add(idea)
+        yield bar.label, f"{_move(bar, percent(before), percent(after))} {idea}".rstrip()
+
+
+def _move(bar: Bar, before: str, after: str) -> str:
+    if before == after:
+        return f"This bar leaves the risk at {after}."
+    side, verb = ("right", "raises") if bar.log_odds > 0 else ("left", "lowers")
+    return f"This bar points {side}: it {verb} the risk from {before} to {after}."
+
+
+def _ideas(bar: Bar, assessment: Assessment) -> Iterator[str]:
+    bars = assessment.headline.bars
+    if bar not in bars:
+        yield "It gathers the smallest bars, so that nothing is left out."
+    elif bar.input is None:
+        yield "It stands for every blank. A blank is unknown, not normal: a measurement could move the risk either way."
+    else:
+        if bar is bars[0]:
+            yield "It is the longest bar: nothing else sets this patient so far apart from the average one."
+        if bar.input not in assessment.inputs:
+            yield "Nobody entered this value: it follows from others."
+        if bar.log_odds < 0:
+            yield "Pointing left means less risk than the average patient's. It does not mean normal, or protective."
+        yield "The axis is stretched at its ends: the same length is a small step near 1%, and a large one near 50%."
+        yield "The bars are sorted by length. In another order the figures on the way would differ, but not the end."
+        yield "A bar says how the model used a value. It does not say that treating the value would change the outcome."

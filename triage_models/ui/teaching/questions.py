@@ -1,0 +1,67 @@
+"""From the body of a Teaching request to its reply. As at the bedside, the server keeps nothing."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from triage_models.charts.teaching import waterfall_up_to
+from triage_models.inference.model import Model
+from triage_models.inference.served import served_model
+from triage_models.ui.forms import about
+from triage_models.ui.questions import Name, read_body
+from triage_models.ui.teaching.cases import case_of, shown
+from triage_models.ui.teaching.lesson import lesson
+from triage_models.ui.teaching.thresholds import thresholds
+from triage_models.ui.teaching.what_if import what_if
+
+
+class Changed(BaseModel):
+    example: int = 0
+    changes: dict[Name, str] = {}
+
+
+class Screen(Changed):
+    calculator: str
+    sweep: Name | None = None
+    pinned: Changed | None = None
+    step: int = Field(0, ge=0)
+    setting: str | None = None
+    threshold: float | None = Field(None, gt=0, lt=1)
+    prevalence: float | None = Field(None, gt=0, lt=1)
+
+
+def _what_if(model: Model, screen: Screen) -> dict[str, Any]:
+    case = case_of(model, screen.example, screen.changes)
+    pinned = case_of(model, screen.pinned.example, screen.pinned.changes) if screen.pinned else None
+    return {"case": shown(case), **what_if(case, screen.sweep or case.example.sweep, pinned)}
+
+
+def _lesson(model: Model, screen: Screen) -> dict[str, Any]:
+    case = case_of(model, screen.example, screen.changes)
+    if not case.assessment:
+        return {"case": shown(case)}
+    steps = lesson(case.assessment)
+    step = min(screen.step, len(steps) - 1)
+    chart = waterfall_up_to(case.assessment.headline, step)
+    return {"case": shown(case), "steps": steps, "step": step, "waterfall": vars(chart)}
+
+
+def _thresholds(model: Model, screen: Screen) -> dict[str, Any]:
+    return thresholds(model, screen.setting, screen.threshold, screen.prevalence)
+
+
+def _question(view: Callable[[Model, Screen], dict[str, Any]]) -> Callable[[bytes], dict[str, Any]]:
+    def reply(body: bytes) -> dict[str, Any]:
+        screen = read_body(Screen, body)
+        model = served_model(screen.calculator)
+        return {**view(model, screen), "about": about(model)}
+
+    return reply
+
+
+QUESTIONS: Mapping[str, Callable[[bytes], dict[str, Any]]] = {
+    "what-if": _question(_what_if),
+    "lesson": _question(_lesson),
+    "thresholds": _question(_thresholds),
+}

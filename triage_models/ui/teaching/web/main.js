@@ -1,0 +1,78 @@
+/** The Teaching page. Its state lives here alone: it neither reads nor writes the bedside's patients. */
+
+import { h, say, stylesheet } from "../../web/dom.js";
+import { ask, Refused } from "../../web/server.js";
+import { choices } from "./controls.js";
+import { lessonView } from "./lesson.js";
+import { thresholdsView } from "./thresholds.js";
+import { whatIfView } from "./what_if.js";
+
+const RETRY_AFTER = 2000;
+const TITLES = { "what-if": "What if", lesson: "Read the waterfall", thresholds: "Set a threshold" };
+
+const styled = stylesheet("../teaching/web/teaching.css");
+
+/** Returns a function that puts the page in `app`, or takes it out. */
+export function teaching(site, app) {
+  const fresh = (calculator, view) => ({ calculator, view, example: 0, changes: {}, step: 0 });
+  let state = fresh(site.home, "what-if");
+  let isAsking = false;
+
+  /** `change` is the part of the state to replace, or a function from the state to that. */
+  function set(change) {
+    state = { ...state, ...(typeof change === "function" ? change(state) : change) };
+    refresh();
+  }
+
+  const views = { "what-if": whatIfView(set), lesson: lessonView(set), thresholds: thresholdsView(set) };
+  const tabs = choices(".views", "Lesson", (view) => set({ view }));
+  const onchange = ({ target }) => {
+    state = fresh(target.value, state.view);
+    refresh();
+  };
+  const models = Object.entries(site.bedside).map(([value, title]) =>
+    h("option", { value, selected: value === site.home }, title),
+  );
+  const [stage, staleness, about] = [h(".stage-of-lesson"), h("p.staleness"), h("p.about")];
+  const element = h(
+    "main.teaching",
+    {},
+    h("header", {}, h("h1", {}, "Teaching"), h("select", { "aria-label": "Model", onchange }, models), tabs.element),
+    staleness,
+    stage,
+    about,
+  );
+
+  function markStale(reason) {
+    say(staleness, reason);
+    element.ariaBusy = String(Boolean(reason));
+  }
+
+  /** One question at a time. A dragged slider draws each answer that it gets, and then asks for where it is now. */
+  async function refresh() {
+    tabs.show(TITLES, state.view);
+    if (!staleness.textContent) markStale("Updating…");
+    if (isAsking) return;
+    isAsking = true;
+    const asked = state;
+    const [answer] = await Promise.all([
+      ask(`teaching/${asked.view}`, JSON.stringify(asked)).catch((error) => error),
+      styled,
+    ]);
+    isAsking = false;
+    if (answer instanceof Error) {
+      markStale(answer instanceof Refused ? answer.message : "No connection: not up to date");
+      if (asked !== state || !(answer instanceof Refused)) setTimeout(refresh, RETRY_AFTER);
+      return;
+    }
+    const view = views[asked.view];
+    if (stage.firstChild !== view.element) stage.replaceChildren(view.element);
+    view.show(answer, asked, asked === state);
+    say(about, answer.about);
+    if (asked === state) markStale("");
+    else refresh();
+  }
+
+  refresh();
+  return (isOpen) => (isOpen ? element.isConnected || app.append(element) : element.remove());
+}

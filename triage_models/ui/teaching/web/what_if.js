@@ -1,0 +1,105 @@
+/** Move one input, and watch the curve and the waterfall. */
+
+import { button, h, keyed, say } from "../../web/dom.js";
+import { plot } from "../../web/plots.js";
+import { drawFlags, part } from "../../web/result.js";
+import { choices, slider } from "./controls.js";
+import { examples, patientCard } from "./patient.js";
+
+const ASSOCIATION =
+  "This is association, not the effect of a treatment. It compares patients who arrived with different values.";
+
+export function whatIfView(set) {
+  let answer;
+  const enter = (text) => set(({ changes }) => ({ changes: { ...changes, [answer.sweep.name]: text } }));
+
+  const picker = examples(set);
+  const card = patientCard(set);
+
+  const inputs = h("select", {
+    "aria-label": "Input to sweep",
+    onchange: ({ target }) => set({ sweep: target.value }),
+  });
+  const showInputs = keyed(inputs, (labels) =>
+    Object.entries(labels).map(([value, label]) => h("option", { value }, label)),
+  );
+  const blank = button("", "Leave blank", () => enter(""));
+  const pin = button("", "", () =>
+    set(({ pinned, example, changes }) => ({ pinned: pinned ? null : { example, changes } })),
+  );
+  const scale = slider("sweep", ({ text }) => enter(text));
+  const options = choices(".options", "Value", (place) => enter(answer.sweep.stops[place].text));
+  const [curve, waterfall, change] = [plot("curve"), plot("explanation"), plot("change")];
+  const gaps = part(".gaps", (texts) => texts.map((text) => h("p", {}, text)));
+  const compared = h("b");
+  const comparison = h(
+    ".comparison",
+    {},
+    h("p", {}, compared, h("small", {}, " ◇ and dashes mark the pinned patient.")),
+    change.element,
+  );
+
+  const flags = part(".flags", drawFlags);
+  const [figure, sentence] = [h("b.percent"), h("p", { id: "teaching-risk", role: "status" })];
+  const tags = part(".band", ({ band, bandWords, provisional, stage }) => [
+    stage && h("span", {}, stage),
+    h(`span.${band}`, {}, bandWords),
+    provisional && h("span.tag", {}, "Provisional"),
+  ]);
+  const notes = part("ul.notes", (texts) => texts.map((text) => h("li", {}, text)));
+
+  const element = h(
+    ".what-if",
+    {},
+    picker.element,
+    card.element,
+    h(
+      "section.sweep",
+      { "aria-label": "What if" },
+      h(".actions", {}, inputs, blank, pin),
+      scale.element,
+      options.element,
+      curve.element,
+      gaps.element,
+      comparison,
+    ),
+    h(
+      "section.answer",
+      { "aria-label": "Result for the fictional patient" },
+      flags.element,
+      h(".risk", {}, figure, sentence),
+      tags.element,
+      waterfall.element,
+      h("p.association", {}, ASSOCIATION),
+      notes.element,
+    ),
+  );
+
+  function show(latest, asked, isLatest) {
+    answer = latest;
+    const { sweep, case: shown } = answer;
+    picker.show(shown.examples, asked.example);
+    card.show(shown);
+    showInputs(answer.inputs);
+    if (isLatest) inputs.value = sweep.name;
+    // A blank setting would silently be the first one.
+    blank.disabled = sweep.here === null || sweep.name === "setting";
+    say(pin, asked.pinned ? "Unpin" : "Pin patient");
+    scale.element.hidden = sweep.isChoice;
+    scale.show(sweep.label, sweep, isLatest);
+    options.show(sweep.isChoice && sweep.stops.map(({ label }) => label), sweep.here);
+    gaps.show(answer.gaps);
+    comparison.hidden = !answer.comparison;
+    say(compared, answer.comparison?.sentence ?? "");
+    flags.show(shown.flags.length && shown.flags);
+    say(figure, shown.result?.percent ?? "");
+    say(sentence, shown.sentence);
+    tags.show(shown.result);
+    notes.show(shown.result?.notes);
+    curve.show(answer.curve);
+    waterfall.show(answer.waterfall);
+    change.show(answer.comparison?.chart);
+  }
+
+  return { element, show };
+}
