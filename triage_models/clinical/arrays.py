@@ -8,6 +8,9 @@ Values = NDArray[np.float64]
 
 Mask = NDArray[np.bool_]
 
+# A little over, to absorb the error of a unit conversion.
+HALF = 0.500_000_001
+
 
 def known(values: Values) -> Mask:
     return ~np.isnan(values)
@@ -23,6 +26,8 @@ def yes_no(answer: Mask, *, given: Values) -> Values:
 
 
 def rounded(values: Values, decimals: int = 0) -> Values:
-    """Round halves up, as a clinician does; numpy rounds them to even. The nudge absorbs unit-conversion error."""
+    """Round halves up, as a clinician does; numpy rounds them to even."""
+    if not decimals:
+        return np.floor(values + HALF)
     scale = 10.0**decimals
-    return np.floor(values * scale + 0.500_000_001) / scale
+    return np.floor(values * scale + HALF) / scale

@@ -52,7 +52,8 @@ class Listed:
 
     def any(self, test: Callable[[Any], object]) -> Mask:
         """Who has an item that passes the test."""
-        return self.reduce(np.logical_or, [bool(test(item)) for item in self.items], False)
+        passing = [bool(test(item)) for item in self.items]
+        return self.reduce(np.logical_or, passing, False) if True in passing else np.zeros(len(self.index), dtype=bool)
 
     def where(self, test: Callable[[Any], object]) -> Mask:
         """Whose whole entry passes the test."""

@@ -40,7 +40,9 @@ class Patient:
             raise InputError(" ".join(map(str, self.errors)), *fields, red_flags=self.red_flags)
 
     def has(self, name: str) -> bool:
-        return name in self.columns.columns and bool(self.columns.known(name)[0])
+        return isinstance(self.values.get(name), float | bool | str) or (
+            name in self.columns.columns and bool(self.columns.known(name)[0])
+        )
 
     def value(self, name: str) -> Value | None:
         """The value as entered or derived."""

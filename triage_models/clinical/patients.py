@@ -36,17 +36,22 @@ class Patients:
         self.entered = entered
         self.columns = dict(entered)
         for derivation in DERIVATIONS:
-            if all(name in self.columns for name in derivation.inputs):
-                self.columns[derivation.name] = first_known(self[derivation.name], derivation(self))
+            if all(map(self.columns.__contains__, derivation.inputs)):
+                name, derived = derivation.name, derivation(self)
+                self.columns[name] = first_known(self[name], derived) if name in self.columns else derived
 
     @cached_property
     def _blank(self) -> Values:
         return np.full(self.size, np.nan)
 
+    @cached_property
+    def _blank_list(self) -> Listed:
+        return Listed((), np.full(self.size, -1))
+
     def __getitem__(self, name: str) -> Any:
         if name in self.columns:
             return self.columns[name]
-        return Listed((), np.full(self.size, -1)) if isinstance(VARIABLES[name], Text) else self._blank
+        return self._blank_list if isinstance(VARIABLES[name], Text) else self._blank
 
     def known(self, name: str) -> Mask:
         column = self[name]
@@ -54,8 +59,8 @@ class Patients:
 
     def meeting(self, rules: Iterable[Rule]) -> dict[Rule, Mask]:
         """The rules that hold for anyone, each with whom it holds for. Rules about absent inputs alone are not run."""
-        results = ((rule, rule(self)) for rule in rules if not self.columns.keys().isdisjoint(rule.inputs))
-        return {rule: mask for rule, mask in results if np.count_nonzero(mask)}
+        absent = self.columns.keys().isdisjoint
+        return {rule: mask for rule in rules if not absent(rule.inputs) and np.count_nonzero(mask := rule(self))}
 
     def anyone_of(self, masks: Iterable[Mask]) -> Mask:
         union = np.zeros(self.size, dtype=bool)

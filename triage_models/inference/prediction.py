@@ -82,7 +82,7 @@ class Prediction:
         blanks = {f"{VARIABLES[name].label} is blank": ~self.view.known(name) for name in self.key_inputs}
         rules = self.patients.meeting(self.fitted.declared.provisional_when)
         return {
-            **{text: rows for text, rows in blanks.items() if rows.any()},
+            **{text: rows for text, rows in blanks.items() if np.count_nonzero(rows)},
             **{rule.name: rows for rule, rows in rules.items()},
         }
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,7 +31,7 @@ class Risks:
     contributions: NDArray[np.float64] | None = None
     """Log-odds, one column for each of the setting's `bar_names`. Only when an explanation was asked for."""
 
-    @property
+    @cached_property
     def risk(self) -> Values:
         return probability(self.log_odds)
 

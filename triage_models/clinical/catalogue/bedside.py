@@ -29,6 +29,7 @@ TRIAGE_LEVEL = Choice(
     tuple(Option(level, level, tuple(f"{scale} {level}" for scale in _TRIAGE_SCALES)) for level in "12345"),
     worse="lower",
     aliases=("triage", "esi", "ktas", "ctas", "acuity"),
+    loinc=("75636-1",),
     hint="ESI, KTAS or CTAS; 1 is the most urgent",
 )
 

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import isnan
 
 import numpy as np
 
-from triage_models.clinical.arrays import Mask, Values, rounded
+from triage_models.clinical.arrays import HALF, Mask, Values, rounded
 from triage_models.clinical.catalogue import VARIABLES
 from triage_models.clinical.formula import Formula, Rule
 from triage_models.clinical.patients import Patients
@@ -27,14 +28,14 @@ class Bands:
     """
 
     def __init__(self, lowest: float, *steps: tuple[float, float], decimals: int = 0, weight: float = 1) -> None:
-        self.edges = np.array([edge for edge, _ in steps] + [np.inf])
+        # Moving each edge down by half a step rounds every value, once and at no cost.
+        self.edges = np.array([edge - HALF / 10**decimals for edge, _ in steps] + [np.inf])
         points = [weight * lowest, *(weight * points for _, points in steps)]
         # NaN sorts after infinity, so a blank lands on the extra last entry.
         self.least, self.most = np.array([*points, min(points)], float), np.array([*points, max(points)], float)
-        self.decimals = decimals
 
     def __call__(self, values: Values) -> Span:
-        band = self.edges.searchsorted(rounded(values, self.decimals), side="right")
+        band = self.edges.searchsorted(values, "right")
         return self.least[band], self.most[band]
 
     def between(self, least: Values, most: Values) -> Span:
@@ -50,7 +51,7 @@ def banded(name: str, bands: Bands) -> Part:
 
 
 def points_if(points: float, *, yes: Mask, no: Mask) -> Span:
-    return np.where(yes, points, 0.0), np.where(no & ~yes, 0.0, points)
+    return yes * float(points), (yes | ~no) * float(points)
 
 
 @dataclass(frozen=True)
@@ -107,21 +108,19 @@ class Score:
 
     def values(self, patients: Patients, spans: Sequence[Span] = ()) -> Values:
         """Each patient's total, or NaN where it is open or does not apply. `spans` replaces the parts' own."""
-        low, high = self._total(spans or [part(patients) for part in self.parts])
+        low, high = self._total(np.array(spans or [part(patients) for part in self.parts]))
         return np.where((low == high) & ~patients.anyone_of(patients.meeting(self.not_for).values()), low, np.nan)
 
     def result(self, patient: Patients) -> ScoreResult:
         """The score of one patient, line by line."""
         for rule in patient.meeting(self.not_for):
             return ScoreResult(self.name, self.label, None, None, None, None, False, note=rule.name)
-        spans = [part(patient) for part in self.parts]
-        low, high = (end.item() for end in self._total(spans))
-        if np.isnan(low):
+        spans = np.array([part(patient) for part in self.parts])
+        low, high = self._total(spans).ravel().tolist()
+        if isnan(low):
             return ScoreResult(self.name, self.label, None, None, None, None, False, note=f"Needs {self.needs}.")
-        points = tuple(
-            Points(part.name, round(least.item(), 4), round(most.item(), 4))
-            for part, (least, most) in zip(self.parts, spans, strict=True)
-        )
+        lines = zip(self.parts, spans[:, :, 0].round(4).tolist(), strict=True)
+        points = tuple(Points(part.name, least, most) for part, (least, most) in lines)
         lowest = self._band(low, [line.low for line in points])
         highest = self._band(high, [line.high for line in points])
         alarming = lowest in self.high_bands and highest in self.high_bands
@@ -129,9 +128,9 @@ class Score:
         value, note = low if low == high else None, " ".join(rule.name for rule in patient.meeting(self.caveats))
         return ScoreResult(self.name, self.label, value, low, high, band, alarming, points, note)
 
-    def _total(self, spans: Sequence[Span]) -> Span:
-        totals = rounded(np.add.reduce(np.array(spans)), self.decimals)
-        return totals[0], totals[1]
+    def _total(self, spans: Values) -> Values:
+        """The least total and the most, from each part's."""
+        return rounded(np.add.reduce(spans), self.decimals)
 
     def _band(self, total: float, points: Sequence[float]) -> str | None:
         return next((name for lowest, name in reversed(self.bands) if total >= lowest), None)
