@@ -136,6 +136,11 @@ def test_iciss_multiplies_the_survival_of_each_code():
     assert both == pytest.approx(head * chest, abs=1e-4)
 
 
+def test_iciss_comes_from_the_settings_own_cohort():
+    ed, major = (assess("trauma", setting=name, age=30, icd10="S52.5").scores["iciss"] for name in ("ed", "major"))
+    assert ed.value > 0.99 > major.value
+
+
 @pytest.mark.parametrize(
     ("risk", "figure", "frequency"),
     [

@@ -56,3 +56,24 @@ def test_no_held_out_patient_was_learned_from(calculator, refit):
             folds = held.hold_out.folds(findings.study.sample)
             assert np.sum(folds, axis=0).max() == 1
             assert [fit.card.patients for fit in held.fits] == [int((~rows).sum()) for rows in folds]
+
+
+def largest_move_from_a_blank(held):
+    """The input and outcome whose mean risk moves most when that input is blanked for everyone, with the move."""
+    before, moves = held.predict(), {}
+    for name in sorted(held.fits[0].sources.intersection(held.sample.patients.entered) - {"age"}):
+        after = held.predict(held.sample.without(name))
+        moves |= {(name, key): abs(after[key].mean() / before[key].mean() - 1) for key in held.fits[0].card.outcomes}
+    return max(moves.items(), key=lambda move: move[1])
+
+
+def test_blanking_any_one_input_moves_the_mean_risk_by_under_a_tenth(calculator, refit):
+    missed = []
+    for held in (held for findings in refit(calculator) for held in findings.held_outs):
+        what, move = largest_move_from_a_blank(held)
+        if move >= 0.1:
+            missed.append((held.hold_out.name, what, round(move, 3)))
+    # A known miss, which the cards state. Anything else, or anything worse, fails.
+    assert all(name == "Istanbul" and move < 0.11 for name, _, move in missed), missed
+    if missed:
+        pytest.xfail(f"over 10% in a cohort milder than the pool: {missed}")

@@ -21,7 +21,7 @@ def files(shared):
 def observed_expected_after_recalibrating(fitted, patients, folder):
     name, before, after = fitted.calculator.name, folder / "before", folder / "after"
     fitted = replace(fitted, card=fitted.card.model_copy(update={"fitted_on": "other patients"}))
-    folder_of([fitted], cohorts=(), limits=(), survival_ratios={}, aggregates={}).write(before)
+    folder_of([fitted], cohorts=(), limits=(), aggregates={}).write(before)
     first, second = (
         patients.iloc[rows] for rows in np.array_split(np.random.default_rng(0).permutation(len(patients)), 2)
     )

@@ -11,9 +11,9 @@ from triage_models.errors import IncompleteError, InputError
 from triage_models.inference.assessment import Assessment, Companion, Stage
 from triage_models.inference.estimates import bar_labels, estimate, sentence
 from triage_models.inference.library import ModelsDir, load_model
-from triage_models.inference.model import Model
+from triage_models.inference.model import FittedSetting, Model
 from triage_models.inference.notes import notes_for
-from triage_models.inference.prediction import BANDS, Prediction, by_setting
+from triage_models.inference.prediction import BANDS, Prediction
 
 
 def assess(calculator: str, /, *, models: ModelsDir = None, **inputs: object) -> Assessment:
@@ -34,18 +34,23 @@ def classic_scores(**inputs: object) -> dict[str, ScoreResult]:
     """
     patient = read_patient(inputs)
     patient.raise_errors()
-    ratios = load_model("trauma").card.survival_ratios if "icd10" in patient.values else {}
+    ratios = _setting_of(load_model("trauma"), patient).card.survival_ratios if "icd10" in patient.values else {}
     return {name: score.result(patient.columns) for name, score in all_scores(ratios).items()}
 
 
 def scores_of(model: Model, patient: Patient) -> dict[str, ScoreResult]:
-    return {score.name: score.result(patient.columns) for score in model.scores}
+    return {score.name: score.result(patient.columns) for score in _setting_of(model, patient).scores}
+
+
+def _setting_of(model: Model, patient: Patient) -> FittedSetting:
+    chosen = str(patient.values.get("setting"))
+    return model.settings.get(chosen) or model.settings[model.calculator.settings[0].name]
 
 
 def assess_patient(model: Model, patient: Patient) -> Assessment:
     """Raises InputError for a bad value or a patient outside the population, and IncompleteError for too little."""
     patient.raise_errors()
-    ((fitted, _),) = by_setting(model, patient.columns)
+    fitted = _setting_of(model, patient)
     prediction = Prediction(fitted, patient.columns, explain=True)
     for refusal in prediction.refusals:
         kind = IncompleteError if refusal.incomplete else InputError

@@ -75,6 +75,8 @@ class SettingCard(Record):
     blank_shares: dict[str, float]
     weights: dict[str, dict[str, float]]
     """For injuries and complaints: what each code, or family of codes, adds to an item's gravity."""
+    survival_ratios: dict[str, float] = {}
+    """For ICISS. Each setting has its own: a broken wrist in major trauma is no broken wrist in a general ED."""
     borrowed: tuple[Borrowed, ...]
     outcomes: dict[str, OutcomeCard]
     performance: tuple[Performance, ...]
@@ -98,5 +100,3 @@ class Card(Record):
     interval_meaning: str
     band_meaning: str
     settings: dict[str, SettingCard]
-    survival_ratios: dict[str, float] = {}
-    """For ICISS."""

@@ -87,6 +87,11 @@ class FittedSetting:
         return frozenset(with_sources(names))
 
     @cached_property
+    def scores(self) -> tuple[Score, ...]:
+        scores = all_scores(self.card.survival_ratios)
+        return tuple(scores[name] for name in self.calculator.scores)
+
+    @cached_property
     def bar_names(self) -> tuple[str, ...]:
         stand_ins = (name for restatement in self.calculator.restatements for name in restatement.inputs)
         return tuple(dict.fromkeys((*self.inputs, *(name for name in stand_ins if name in self.sources))))
@@ -113,8 +118,6 @@ class Model:
             )
             for name, card in self.card.settings.items()
         }
-        scores = all_scores(self.card.survival_ratios)
-        self.scores: tuple[Score, ...] = tuple(scores[name] for name in calculator.scores)
 
     @property
     def name(self) -> str:
@@ -126,7 +129,8 @@ class Model:
     def used_inputs(self) -> frozenset[str]:
         """Every input that can move a risk, a score, a red flag or a note."""
         names = {name for rule in (*self.calculator.rules, *red_flags.RULES) for name in rule.inputs}
-        names.update(*(score.inputs for score in self.scores), *(fitted.sources for fitted in self.settings.values()))
+        for fitted in self.settings.values():
+            names.update(fitted.sources, *(score.inputs for score in fitted.scores))
         return frozenset(with_sources(names) | ({"setting"} if len(self.calculator.settings) > 1 else set()))
 
     @cached_property

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from triage_models.calculators.declaration import Borrowed, Calculator, Setting
 from triage_models.clinical.arrays import Mask, Values, known
 from triage_models.clinical.catalogue import VARIABLES
+from triage_models.clinical.derived import with_sources
 from triage_models.clinical.patients import Patients
 from triage_models.clinical.variables import Number, Text
 from triage_models.errors import InputError
@@ -23,7 +24,7 @@ from triage_models.inference.features import ModelView, Weights, directions, inp
 from triage_models.inference.model import FittedSetting, Trees
 from triage_models.inference.risks import borrowed_effects, probability
 from triage_models.training.calibration import band_thresholds, refit_variance
-from triage_models.training.item_weights import FEWEST_PATIENTS, item_weights, keys_by_patient
+from triage_models.training.item_weights import FEWEST_PATIENTS, item_weights, keys_by_patient, survival_ratios
 from triage_models.training.learner import SEED, Learner, Rows, grow, masked_copies, record_marks
 from triage_models.training.metrics import calibration_line
 from triage_models.training.neutral_blanks import with_neutral_blanks
@@ -158,15 +159,20 @@ class _Fit:
             events=int(np.nansum(self.sample.labels[name])),
         )
 
-    def _neutral(self, booster: xgboost.Booster, line: OutcomeCard, usable: Mask) -> xgboost.Booster:
+    def _neutral(
+        self, outcome: str, booster: xgboost.Booster, lines: list[OutcomeCard], usable: Mask
+    ) -> xgboost.Booster:
         rows, names = usable[: self.sample.size], list(self.constraints)
+        # A blank where a rule would look may hide a decided case, so the trees are right to rate it higher.
+        ruled = (name for rule in self.design.setting.outcome(outcome).certain_when for name in rule.inputs)
         return with_neutral_blanks(
             booster,
             names,
+            {"age", *with_sources(ruled)},
             self.sample.patients.take(rows),
             self.reference[rows],
             lambda patients: ModelView.of(self.design.calculator, patients).features(names, self.weights[-1]),
-            lambda margins: probability(line.intercept + line.slope * margins),
+            lines,
         )
 
     def fitted(self) -> FittedSetting:
@@ -187,11 +193,19 @@ class _Fit:
             with ThreadPoolExecutor(cpu_count()) as pool:
                 boosters = list(pool.map(grow_on, parts))[::-1]
             taught = [name for name in self.outcomes if self.teachers[name] == teacher]
-            boosters[-1] = self._neutral(boosters[-1], self._outcome(taught[0], boosters, rows), usable)
+            lines = [self._outcome(name, boosters, rows) for name in taught]
+            boosters[-1] = self._neutral(teacher, boosters[-1], lines, usable)
             kept = Trees(bytes(boosters[-1].save_raw("ubj")))
             for name in taught:
                 outcomes[name], trees[name] = self._outcome(name, boosters, rows), kept
         return FittedSetting(design.calculator, design.setting, self._card(outcomes, trees), trees)
+
+    def _survival_ratios(self) -> dict[str, float]:
+        if self.design.start:
+            return self.design.start.card.survival_ratios
+        if "iciss" not in self.design.calculator.scores:
+            return {}
+        return survival_ratios(self.sample.patients["icd10"], self.sample.labels["death"])
 
     def _card(self, outcomes: dict[str, OutcomeCard], trees: Mapping[str, Trees]) -> SettingCard:
         features, patients = tuple(self.constraints), self.sample.patients
@@ -214,6 +228,7 @@ class _Fit:
             quartiles={name: _quantiles(values, 0.25, 0.5, 0.75) for name, values in numbers.items()},
             blank_shares={name: round(1 - patients.known(name).mean(), 3) for name in learned},
             weights={name: dict(weights) for name, weights in self.weights[-1].items() if name in learned},
+            survival_ratios=self._survival_ratios(),
             borrowed=self.design.borrowed,
             outcomes={name: outcomes[name] for name in self.outcomes},
             performance=(),

@@ -13,7 +13,6 @@ from triage_models.inference.prediction import Prediction
 from triage_models.training.comparators import comparators
 from triage_models.training.evaluation import performance, stage_performance
 from triage_models.training.fitting import Design, open_rows
-from triage_models.training.item_weights import survival_ratios
 from triage_models.training.metrics import Groups
 from triage_models.training.sample import Sample
 
@@ -48,13 +47,7 @@ class HoldOut:
         # Like the form, the hold-out gives no number to a patient with nothing but an age.
         scored = set_aside.take(~Prediction(fits[0], set_aside.patients).refused)
         # ICISS is fitted too, so it learns from the same patients as the model.
-        ratios = [
-            survival_ratios(sample.take(~rows).patients["icd10"], sample.labels["death"][~rows])
-            if "iciss" in design.calculator.scores
-            else {}
-            for rows in folds
-        ]
-        by_fold = [comparators(design.calculator, scored, each) for each in ratios]
+        by_fold = [comparators(design.calculator, scored, fitted.card.survival_ratios) for fitted in fits]
         turns = scored.context["fold"].to_numpy()
         scores = {name: np.choose(turns, [each[name] for each in by_fold]) for name in by_fold[0]}
         return HeldOut(self, design, fits, scored, scores)

@@ -5,7 +5,8 @@ and so to reassure. What is left is measured for each input, and added to the bo
 """
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from math import log
 from typing import Any
 
 import numpy as np
@@ -15,20 +16,25 @@ from scipy.optimize import brentq
 
 from triage_models.clinical.arrays import Mask, Values
 from triage_models.clinical.patients import Patients
+from triage_models.inference.card import OutcomeCard
 from triage_models.inference.features import input_of
+from triage_models.inference.risks import probability
 
+# From fewer, the shift would be noisier than what it mends.
+_FEWEST_PATIENTS = 100
 _MOST_PATIENTS = 20_000
 
 
 def with_neutral_blanks(
     booster: xgboost.Booster,
     names: Sequence[str],
+    left_alone: Collection[str],
     patients: Patients,
     reference: Mask,
     features_of: Callable[[Patients], NDArray[np.float32]],
-    risk: Callable[[Values], Values],
+    outcomes: Sequence[OutcomeCard],
 ) -> xgboost.Booster:
-    """The booster, such that blanking one input leaves the mean `risk` of those who had it as it was."""
+    """The booster, such that blanking one input leaves the mean risk of those who had it as it was."""
 
     def margins(features: NDArray[np.float32]) -> Values:
         return np.asarray(booster.inplace_predict(features, predict_type="margin"), dtype=float)
@@ -44,13 +50,19 @@ def with_neutral_blanks(
         blanked = features_of(patients.take(rows).blanking({name: True}))
         # An input that follows from others is derived again, and so is not lost.
         lost = np.isnan(blanked[:, column])
-        if name != "age" and lost.any():
-            _add_stump(forest, column, _shift(risk, margins(blanked[lost]), risk(before[rows[lost]]).mean()))
+        if name not in left_alone and lost.sum() >= _FEWEST_PATIENTS:
+            _add_stump(forest, column, _shift(outcomes, before[rows[lost]], margins(blanked[lost])))
     return xgboost.Booster({"nthread": 1}, model_file=bytearray(json.dumps(model).encode()))
 
 
-def _shift(risk: Callable[[Values], Values], margins: Values, mean_risk: float) -> float:
-    return float(brentq(lambda shift: risk(margins + shift).mean() - mean_risk, -20, 20, xtol=1e-5))
+def _shift(outcomes: Sequence[OutcomeCard], before: Values, after: Values) -> float:
+    """Outcomes that share the trees cannot each be made exact, so their relative errors are made to cancel."""
+
+    def level(margins: Values) -> float:
+        return sum(log(probability(each.intercept + each.slope * margins).mean()) for each in outcomes)
+
+    wanted = level(before)
+    return float(brentq(lambda shift: level(after + shift) - wanted, -20, 20, xtol=1e-5))
 
 
 def _add_stump(forest: dict[str, Any], column: int, if_blank: float) -> None:

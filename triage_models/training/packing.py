@@ -13,7 +13,6 @@ def folder_of(
     *,
     cohorts: Iterable[CohortCredit],
     limits: Iterable[str],
-    survival_ratios: Mapping[str, float],
     aggregates: Mapping[str, bytes],
     site: str | None = None,
 ) -> Folder:
@@ -29,7 +28,6 @@ def folder_of(
         interval_meaning=INTERVAL_MEANING,
         band_meaning=BAND_MEANING,
         settings={name: fitted.card for name, fitted in by_name.items()},
-        survival_ratios=dict(survival_ratios),
     )
     boosters = {
         card.booster: fitted.trees[outcome].stored

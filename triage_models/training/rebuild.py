@@ -25,7 +25,6 @@ def shipped_folder(recipe: Recipe, findings: Sequence[Findings]) -> Folder:
         (each.fitted for each in findings),
         cohorts=(CohortCredit.model_validate(cohort, from_attributes=True) for cohort in cohorts),
         limits=(*recipe.limits, *(limit for cohort in cohorts for limit in cohort.limits), TUNING),
-        survival_ratios=recipe.survival_ratios,
         aggregates=aggregates(findings),
     )
 

@@ -9,6 +9,8 @@ POOL_LIMITS = (
     "Only Wuhan and Istanbul have LDH, fibrinogen and the full differential. Wuhan's gradients are far steeper than "
     "anyone else's, so they are shrunk.",
     "In Istanbul 9% died, and the model is not told so: observed/expected there shows how far absolute risks travel.",
+    "A blank stands for the pool's typical value. Istanbul's patients were milder, so there a blank can move the mean "
+    "risk by a tenth or more.",
 )
 
 # Median LDH of survivors and decedents: 251 and 566 U/L at Tongji, 283 and 406 in Brescia, 251 and 339 in Istanbul.

@@ -1,7 +1,6 @@
 """What it takes to make one calculator's shipped model."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
@@ -18,7 +17,6 @@ class Recipe:
     cohorts: tuple[str, ...]
     studies: tuple[Study, ...]
     limits: tuple[str, ...] = ()
-    survival_ratios: Mapping[str, float] = field(default_factory=dict)
 
 
 class CohortFiles:

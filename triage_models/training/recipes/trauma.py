@@ -8,7 +8,6 @@ from triage_models.calculators.declaration import Borrowed
 from triage_models.calculators.trauma import TRAUMA
 from triage_models.training.fitting import Design
 from triage_models.training.hold_out import HoldOut, Report, each_value_of
-from triage_models.training.item_weights import survival_ratios
 from triage_models.training.learner import Learner
 from triage_models.training.recipes.recipe import CohortFiles, Recipe
 from triage_models.training.sample import sample_of
@@ -76,5 +75,4 @@ def recipe(files: CohortFiles) -> Recipe:
         "NHAMCS has no GCS. In the ed setting its effect is borrowed from TITCO and halved from GCS 8 up, and a GCS "
         "under 14 counts as triage level 2, or 1 from 8 down. No hold-out tested this.",
     )
-    ratios = survival_ratios(admitted.patients["icd10"], admitted.labels["death"])
-    return Recipe(TRAUMA, ("titco", "nhamcs"), (ed, major), limits, ratios)
+    return Recipe(TRAUMA, ("titco", "nhamcs"), (ed, major), limits)

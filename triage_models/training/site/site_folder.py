@@ -74,7 +74,9 @@ def site_folder(in_use: Model, start: Model, trials: Mapping[str, Trial], site: 
     as_shipped = [f"Still as shipped: {'; '.join(still_shipped)}."] if still_shipped else []
     notes = [*as_shipped, *(note for name, each in trials.items() for note in _notes(start, name, each))]
     all_new = {(each.setting, each.outcome) for each in changes if each.method == FROM_SCRATCH}
-    inherits = len(all_new) < sum(len(each.trees) for each in settings) or bool(in_use.card.survival_ratios)
+    inherits = len(all_new) < sum(len(each.trees) for each in settings) or any(
+        each.card.survival_ratios for each in settings
+    )
     folder = folder_of(
         settings,
         cohorts=shipped.card.cohorts if inherits else (),
@@ -88,7 +90,6 @@ def site_folder(in_use: Model, start: Model, trials: Mapping[str, Trial], site: 
             "Local figures come from patients set aside at random, so they do not show how the model ages.",
             *(f"Of the shipped model: {limit}" for limit in shipped.card.limits if inherits),
         ),
-        survival_ratios=in_use.card.survival_ratios,
         aggregates={
             **Evidence(settings=evidence).files(),
             CHANGES: Changes(changes=changes).model_dump_json().encode(),

@@ -50,7 +50,7 @@ class Trial:
 
 
 def trial(design: Recalibration | Refit, in_use: Model, sample: Sample, site: str) -> Trial:
-    base, held_out = design.base, _held_out(design, in_use, sample, site)
+    base, held_out = design.base, _held_out(design, sample, site)
     old = in_use.settings[base.declared.name]
     new = _documented(design, design.fit(sample), held_out, site, sample.size)
     risks, old_risks = held_out.predict(), replace(held_out, fits=[old] * len(held_out.fits)).predict()
@@ -86,7 +86,7 @@ def trial(design: Recalibration | Refit, in_use: Model, sample: Sample, site: st
     return Trial(replace(new, card=card), evidence, tuple(changes))
 
 
-def _held_out(design: Recalibration | Refit, in_use: Model, sample: Sample, site: str) -> HeldOut:
+def _held_out(design: Recalibration | Refit, sample: Sample, site: str) -> HeldOut:
     base, labels = design.base, open_labels(design.base, sample)
     plenty = min(rarer(int(labels[name].sum()), len(labels[name])) for name in design.outcomes)
     folds = list(_quarters(sample.labels[design.outcomes[0]] == 1))[: 1 if plenty >= EVENTS_FOR_ONE_QUARTER else None]
@@ -94,7 +94,7 @@ def _held_out(design: Recalibration | Refit, in_use: Model, sample: Sample, site
     fits = [design.fit(sample.take(~rows)) for rows in folds]
     fold = np.select(folds, range(len(folds)), -1)
     aside = replace(sample, context=sample.context.assign(fold=fold)).take(fold >= 0)
-    scores = comparators(base.calculator, aside, in_use.card.survival_ratios)
+    scores = comparators(base.calculator, aside, base.card.survival_ratios)
     return HeldOut(HoldOut(name, lambda _: folds, ()), Design(base.calculator, base.declared), fits, aside, scores)
 
 

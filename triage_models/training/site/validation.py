@@ -108,7 +108,7 @@ def validation_of(model: Model, records: Records) -> Validation:
 def _setting(model: Model, fitted: FittedSetting, records: Records) -> SettingResult:
     sample = as_judged(model.calculator, records.samples[fitted.declared.name])
     prediction = Prediction(fitted, sample.patients)
-    scores = comparators(model.calculator, sample, model.card.survival_ratios)
+    scores = comparators(model.calculator, sample, fitted.card.survival_ratios)
     inputs, outcomes = dependences(fitted, sample.patients, MOST_EXPLAINED), []
     for name, labels in open_labels(fitted, sample).items():
         evidence = evidence_of(fitted, HERE, sample, name, prediction.outcomes[name].risk, scores)
