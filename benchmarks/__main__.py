@@ -1,0 +1,50 @@
+"""`python -m benchmarks [PART ...] [--quick]`."""
+
+import argparse
+import os
+import platform
+import sys
+from importlib.metadata import version
+
+import psutil
+
+from benchmarks import bedside, crowd, one_patient, tables, validate
+from benchmarks.report import Part, print_part
+from benchmarks.sizes import FULL, QUICK
+
+PARTS: dict[str, Part] = {
+    "entry": bedside.entry,
+    "launch": bedside.launch,
+    "pages": bedside.pages,
+    "crowd": crowd.crowd,
+    "memory": crowd.memory,
+    "upload": crowd.upload,
+    "assess": one_patient.in_python,
+    "http": one_patient.over_http,
+    "help": tables.help_text,
+    "batch": tables.batch,
+    "explain": tables.explain,
+    "growth": tables.growth,
+    "validate": validate.validate,
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser("python -m benchmarks", description="Exits with 1 if a part could not finish.")
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)}. All, if none is named.")
+    parser.add_argument("--quick", action="store_true", help="Fewer repeats, and smaller tables than the targets name.")
+    arguments = parser.parse_args()
+    if unknown := [name for name in arguments.parts if name not in PARTS]:
+        parser.error(f"{unknown[0]} is not one of {', '.join(PARTS)}.")
+    libraries = ", ".join(f"{name} {version(name)}" for name in ("streamlit", "scikit-learn", "shap", "pandas"))
+    print(
+        f"{'Quick' if arguments.quick else 'Full'} run: {platform.system()} {platform.machine()},",
+        f"{os.cpu_count()} cores, {psutil.virtual_memory().total / 1e9:.0f} GB, load {os.getloadavg()[0]:.1f}.",
+        f"Python {platform.python_version()}, {libraries}.",
+    )
+    finished = [print_part(name, PARTS[name], QUICK if arguments.quick else FULL) for name in arguments.parts or PARTS]
+    return 0 if all(finished) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""The apps that ours is timed against."""
