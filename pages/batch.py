@@ -1,3 +1,3 @@
-from triage_models.ui.batch import batch_page
+from triage_models.ui.batch.page import batch_page
 
 batch_page()

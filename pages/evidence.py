@@ -1,3 +1,3 @@
-from triage_models.ui.evidence import evidence_page
+from triage_models.ui.evidence.page import evidence_page
 
 evidence_page()

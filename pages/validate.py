@@ -1,3 +1,3 @@
-from triage_models.ui.validate import validate_page
+from triage_models.ui.validate.page import validate_page
 
 validate_page()

@@ -18,7 +18,8 @@ MARKER = "zqx" + "7719marker"
 # The app, with faults that quote what was typed: one in a route, and one in a page.
 FAULTY_APP = """
 import streamlit as st
-from triage_models.ui import result, shell
+from triage_models.ui import shell
+from triage_models.ui.bedside import result
 from triage_models.ui.app import lifespan, show_failure, show_page
 from triage_models.ui.routes import routes
 

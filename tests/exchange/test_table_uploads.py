@@ -9,8 +9,8 @@ from triage_models import assess
 from triage_models.calculators import CALCULATORS
 from triage_models.exchange.tables import Upload, inputs_read_by, open_sheet, read_table
 from triage_models.inference.library import load_model
-from triage_models.ui.batch import template
-from triage_models.ui.batch_job import SMALL_BYTES, Job, inputs_of, reports
+from triage_models.ui.batch.job import SMALL_BYTES, Job, inputs_of, reports
+from triage_models.ui.batch.page import template
 
 
 @pytest.mark.parametrize("calculator", CALCULATORS)

@@ -14,7 +14,7 @@ from starlette.staticfiles import StaticFiles
 from streamlit import config
 
 from triage_models.errors import InputError
-from triage_models.ui import questions
+from triage_models.ui.bedside import questions
 from triage_models.ui.teaching.questions import QUESTIONS as TEACHING
 
 PREFIX = "bedside"

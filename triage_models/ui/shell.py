@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from triage_models.inference.served import served_model
-from triage_models.ui.forms import fields, form_of
+from triage_models.ui.bedside.forms import fields, form_of
 from triage_models.ui.pages import BEDSIDE, HOME, SECONDARY
 from triage_models.ui.routes import PLOTLY, PREFIX
 

@@ -10,7 +10,7 @@ from triage_models.clinical.variables import Choice
 from triage_models.errors import InputError
 from triage_models.inference.assessment import Bar, Estimate
 from triage_models.inference.wording import percent
-from triage_models.ui.forms import capitalized
+from triage_models.ui.bedside.forms import capitalized
 from triage_models.ui.teaching.cases import Case
 from triage_models.ui.teaching.sweeps import sweep, sweepable
 

@@ -8,7 +8,7 @@ from triage_models.errors import InputError
 from triage_models.exchange.tables import Column, Upload, open_sheet
 from triage_models.exchange.tables.files import is_workbook
 from triage_models.inference.served import served_model
-from triage_models.ui.batch_job import SMALL_BYTES
+from triage_models.ui.batch.job import SMALL_BYTES
 from triage_models.ui.jobs import Report, in_a_process, serve_job
 
 

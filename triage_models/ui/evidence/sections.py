@@ -10,7 +10,7 @@ from triage_models.exchange.fhir.markdown import as_text
 from triage_models.exchange.model_report import sentences, tables
 from triage_models.inference.evidence import OutcomeEvidence
 from triage_models.inference.paper_comparison import Contest, read_comparison
-from triage_models.ui.evidence_parts import Subject, choose, show
+from triage_models.ui.evidence.parts import Subject, choose, show
 
 
 def sections_of(subject: Subject) -> dict[str, Callable[[Subject], None]]:

@@ -16,9 +16,9 @@ from triage_models.exchange.tables.files import MAX_UPLOAD_MB
 from triage_models.inference.model import Model
 from triage_models.inference.served import served_model
 from triage_models.inference.wording import STATUS
-from triage_models.ui.batch_columns import Corrections, show_columns
-from triage_models.ui.evidence_parts import STYLE
-from triage_models.ui.validate_job import reports
+from triage_models.ui.batch.columns import Corrections, show_columns
+from triage_models.ui.evidence.parts import STYLE
+from triage_models.ui.validate.job import reports
 
 _KEPT = "validate"
 _NARROW_CHOICES = '<style>[data-testid="stExpander"] [data-testid="stColumn"] { min-width: 12rem; }</style>'

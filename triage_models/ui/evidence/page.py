@@ -11,8 +11,8 @@ from triage_models.inference.evidence import Evidence, read_evidence
 from triage_models.inference.model import Model
 from triage_models.inference.served import served_model
 from triage_models.inference.wording import STATUS
-from triage_models.ui.evidence_parts import STYLE, Subject, tabs
-from triage_models.ui.evidence_sections import sections_of
+from triage_models.ui.evidence.parts import STYLE, Subject, tabs
+from triage_models.ui.evidence.sections import sections_of
 
 
 @cache

@@ -20,9 +20,9 @@ from triage_models.exchange.tables.writing import write_table
 from triage_models.inference.model import Model
 from triage_models.inference.served import served_model
 from triage_models.inference.wording import STATUS
-from triage_models.ui.batch_columns import Corrections, show_columns
-from triage_models.ui.batch_job import Job, reports
-from triage_models.ui.batch_results import show_rows
+from triage_models.ui.batch.columns import Corrections, show_columns
+from triage_models.ui.batch.job import Job, reports
+from triage_models.ui.batch.results import show_rows
 
 _KEPT = "batch"
 

@@ -5,7 +5,7 @@ from typing import Any
 from triage_models.clinical.catalogue import VARIABLES
 from triage_models.clinical.variables import Number
 from triage_models.exchange.fhir import Record, read_bundle
-from triage_models.ui.readings import message_of
+from triage_models.ui.bedside.readings import message_of
 
 MOST_LINES = 40
 

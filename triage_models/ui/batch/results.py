@@ -13,7 +13,7 @@ from triage_models.clinical.patient import read_patient
 from triage_models.inference.assess import assess_patient
 from triage_models.inference.model import Model
 from triage_models.inference.wording import percent
-from triage_models.ui.batch_job import OWN, inputs_of
+from triage_models.ui.batch.job import OWN, inputs_of
 
 ROWS_ON_SCREEN = 2000
 VIEWS = ("In file order", "Highest risk first", "With a red flag", "With an error")

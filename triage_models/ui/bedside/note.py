@@ -12,7 +12,7 @@ from triage_models.clinical.variables import Number
 from triage_models.inference.assessment import Assessment
 from triage_models.inference.model import Model
 from triage_models.inference.wording import percent
-from triage_models.ui.forms import about
+from triage_models.ui.bedside.forms import about
 
 MAIN_DRIVERS = 4
 _STAGES = {"AB": "AB mild", "C": "C moderate", "D": "D severe", "AB or C": "AB or C, not severe"}

@@ -14,7 +14,7 @@ from triage_models.clinical.typed_numbers import read_number
 from triage_models.clinical.units import DEGREES, Unit
 from triage_models.clinical.variables import Number, Value
 from triage_models.errors import InputError, UnitError
-from triage_models.ui.forms import capitalized
+from triage_models.ui.bedside.forms import capitalized
 
 _SCALES = {unit.symbol for unit in DEGREES}
 

@@ -6,7 +6,7 @@ from typing import Any
 from triage_models.clinical.complaints import read_complaint, search_complaints
 from triage_models.clinical.icd10 import read_codes, search_codes
 from triage_models.errors import InputError
-from triage_models.ui.forms import capitalized
+from triage_models.ui.bedside.forms import capitalized
 
 _LONGEST_PHRASE = 3
 _SHORTEST_QUERY = 2

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, BaseModel, ValidationError
 from triage_models.calculators import CALCULATORS
 from triage_models.clinical.catalogue import variable_named
 from triage_models.errors import InputError
-from triage_models.ui import result, suggestions
+from triage_models.ui.bedside import result, suggestions
 
 Name = Annotated[str, AfterValidator(lambda name: variable_named(name).name)]
 Body = TypeVar("Body", bound=BaseModel)
@@ -43,7 +43,7 @@ def suggest(body: bytes) -> dict[str, Any]:
 
 def bundle(body: bytes) -> dict[str, Any]:
     # Imported here, so that the FHIR reader costs a start nothing.
-    from triage_models.ui.bundle import read_upload
+    from triage_models.ui.bedside.bundle import read_upload
 
     return read_upload(body)
 

@@ -14,10 +14,10 @@ from triage_models.inference.assess import assess_patient, scores_of
 from triage_models.inference.assessment import Assessment, Estimate, Stage
 from triage_models.inference.served import served_model
 from triage_models.inference.wording import listed, percent
-from triage_models.ui.forms import about
-from triage_models.ui.note import band_words, note, stage_words
+from triage_models.ui.bedside.forms import about
+from triage_models.ui.bedside.note import band_words, note, stage_words
+from triage_models.ui.bedside.readings import message_of, read_form
 from triage_models.ui.pages import HOME
-from triage_models.ui.readings import message_of, read_form
 
 # Where triage leads: what a complaint suggests, the question to the nurse, and the calculators that fit.
 _ONWARD = (
