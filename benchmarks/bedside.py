@@ -31,7 +31,7 @@ from triage_models.calculators import CALCULATORS
 from triage_models.ui.pages import HOME
 
 LESSON = ".teaching[aria-busy=false]"
-LESSON_CHARTS = (".plot.curve .main-svg", ".plot.explanation .main-svg")
+LESSON_CHARTS = (".plot.curve .svg-container", ".plot.explanation .svg-container")
 FIRST_PATIENT = {"age": "67", "pulse": "118"}
 
 

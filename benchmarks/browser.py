@@ -17,7 +17,7 @@ from triage_models.clinical.variables import Choice
 from triage_models.inference.assess import assess
 
 RESULT = ".result[aria-busy=false][data-state=risk]"
-CHARTS = (".plot.gauge .main-svg", ".plot.waterfall .main-svg")
+CHARTS = (".plot.gauge .svg-container", ".plot.waterfall .svg-container")
 STOCK_CHART = "[data-testid=stImage]"
 STREAMLIT_AT_REST = ".stApp[data-test-script-state=notRunning]"
 
@@ -85,15 +85,15 @@ def fill_form(page: Page, values: dict[str, str]) -> None:
 
 def _swinging(low: float, high: float) -> Iterator[str]:
     """Low and high by turns, and never the same twice."""
-    return (f"{(high if turn % 2 else low) + turn / 100:.2f}" for turn in count(1))
+    return (f"{(high if turn % 2 else low) + turn / 100:.2f}" for turn in count())
 
 
 def bedside_entries(browser: Browser, server: Server, calculator: str) -> Timer:
-    page, values = new_tab(browser), full_form(calculator)
-    page.goto(f"{server.url}/{calculator}")
-    fill_form(page, values)
     name, low, high = SWINGS[calculator]
     texts = _swinging(low, high)
+    page, values = new_tab(browser), full_form(calculator) | {name: next(texts)}
+    page.goto(f"{server.url}/{calculator}")
+    fill_form(page, values)
 
     def enter() -> float:
         values[name] = next(texts)

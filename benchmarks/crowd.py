@@ -21,7 +21,7 @@ from benchmarks.report import STATISTICS, Row, amount, none_of, p95, under, with
 from benchmarks.sizes import Sizes
 from triage_models.calculators import CALCULATORS
 from triage_models.ui.pages import HOME
-from triage_models.ui.result import answer
+from triage_models.ui.bedside.result import answer
 
 OTHERS = 29
 EDIT_EVERY = 2

@@ -74,8 +74,11 @@ def explain(sizes: Sizes) -> Iterator[Row]:
 
 def linear(few: int, small: Run, many: int, large: Run, start_up: Run) -> Row:
     """Start-up is taken off both, as it would hide a rise."""
+    measure = f"{GROWING}, time a row at {many:,} rows"
+    if small.seconds < 1.1 * start_up.seconds:
+        return Row(measure, "not judged", f"{few:,} rows take little longer than start-up")
     before, after = (1e6 * (each.seconds - start_up.seconds) / rows for rows, each in ((few, small), (many, large)))
-    return within(LEVEL, f"{GROWING}, time a row at {many:,} rows", after, f"at {few:,}:", before, "µs")
+    return within(LEVEL, measure, after, f"at {few:,}:", before, "µs")
 
 
 def growth(sizes: Sizes) -> Iterator[Row]:
