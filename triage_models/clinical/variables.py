@@ -5,8 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
-from numbers import Real
-from typing import Literal
+from typing import Any, Literal, overload
 
 import numpy as np
 
@@ -21,6 +20,7 @@ Value = float | bool | str | Injuries | Reading
 
 BLANK_WORDS = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "-", "--", "–", "—", "unknown", "not recorded"})
 LONGEST_VALUE = 60
+_NUMBERS = (float, int, np.floating, np.integer, Decimal)
 
 
 def is_blank(value: object) -> bool:
@@ -83,10 +83,14 @@ class Number(Variable):
         symbols = " or ".join(unit.symbol for unit in self.units) or "a number alone"
         raise InputError(self.refusal(spelling, f"is not one of its units. Use {symbols}."), self.name)
 
-    def is_possible(self, amount: Values | float) -> Mask:
+    @overload
+    def is_possible(self, amount: float) -> bool: ...
+    @overload
+    def is_possible(self, amount: Values) -> Mask: ...
+    def is_possible(self, amount: Any) -> Any:
         low, high = self.possible
         fits = ((amount >= low) & (amount <= high)) | ((amount == 0) & self.zero_is_unrecordable)
-        return np.asarray(fits & (amount % 1 == 0) if self.whole else fits)
+        return fits & (amount % 1 == 0) if self.whole else fits
 
     def allowed(self, unit: Unit) -> str:
         low, high = (f"{float(f'{unit.from_standard(limit):.4g}'):.10g}" for limit in self.possible)
@@ -97,7 +101,7 @@ class Number(Variable):
     def parse(self, value: object, unit: str | None = None, decimal: str | None = None) -> float:
         """The amount in the standard unit. A unit in the text wins over `unit`, which is the field's or column's."""
         given, bound = self.unit(unit) if unit else self.units[0], ""
-        if isinstance(value, Real | Decimal) and not isinstance(value, bool) and abs(value) < 1e12:  # type: ignore[operator]
+        if isinstance(value, _NUMBERS) and not isinstance(value, bool) and abs(value) < 1e12:  # type: ignore[operator]
             readings: tuple[float, ...] = (float(value),)
         elif isinstance(value, str) and len(value) <= LONGEST_VALUE and (typed := read_number(value, decimal)):
             readings, bound = typed.readings, typed.bound

@@ -17,7 +17,8 @@ Z_95 = 1.959964
 
 
 def probability(log_odds: Values) -> Values:
-    return np.reciprocal(1 + np.exp(-log_odds))
+    risks: Values = 1 / (1 + np.exp(-log_odds))
+    return risks
 
 
 @dataclass(frozen=True)

@@ -51,7 +51,7 @@ def banded(name: str, bands: Bands) -> Part:
 
 
 def points_if(points: float, *, yes: Mask, no: Mask) -> Span:
-    return yes * float(points), (yes | ~no) * float(points)
+    return yes * np.float64(points), (yes | ~no) * np.float64(points)
 
 
 @dataclass(frozen=True)
