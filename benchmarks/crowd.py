@@ -20,8 +20,8 @@ from benchmarks.processes import PATIENCE, Server, serving
 from benchmarks.report import STATISTICS, Row, amount, none_of, p95, under, within
 from benchmarks.sizes import Sizes
 from triage_models.calculators import CALCULATORS
-from triage_models.ui.pages import HOME
 from triage_models.ui.bedside.result import answer
+from triage_models.ui.pages import HOME
 
 OTHERS = 29
 EDIT_EVERY = 2
