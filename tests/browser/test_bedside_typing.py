@@ -32,6 +32,13 @@ def test_the_sickest_patient_can_be_entered(page):
     expect_risk_of(page, "critical-illness", age=60, sbp=50, pulse=190, spo2=60)
 
 
+def test_enter_never_moves_on_to_overwrite_another_pages_value(page):
+    visit(page, age="67", complaint="fall")
+    visit(page, "trauma", icd10="S06.5")
+    expect(box(page, "complaint")).to_have_value("fall")
+    expect(box(page, "icd10")).to_be_focused()
+
+
 def test_fast_typing_loses_nothing_and_120_over_80_fills_both_pressures(page):
     visit(page)
     box(page, "age").click()

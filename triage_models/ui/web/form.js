@@ -70,13 +70,13 @@ export function buildForm(sheet) {
     h(".tools", {}, !unitsFirst && units, bundleUpload(sheet)),
   );
 
-  /** Enter goes on to the next box, past the taps, so that the keypad stays up. */
+  /** Enter goes on to the next box, past the taps, so that the keypad stays up. Never to another page's value. */
   function advance(input) {
     if (input.type !== "text") return;
     const name = input.closest(".field").dataset.name;
     const filled = sheet.commit(name);
     const boxes = [...element.querySelectorAll("input[type=text]")].filter(
-      (box) => !box.closest("details:not([open])"),
+      (box) => !box.closest("details:not([open])") && !elsewhere.contains(box),
     );
     const next = boxes
       .slice(boxes.indexOf(input) + 1)
