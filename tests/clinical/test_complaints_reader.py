@@ -59,6 +59,13 @@ def table(text):
     vomiting blood sugar 400                   | vomiting high_blood_sugar
     fever not responding to tylenol            | fever
     not responding to narcan                   | unresponsive overdose
+    head strike on eliquis                     | head_injury head_injury_on_anticoagulants
+    hit head, not on thinners                  | head_injury
+    fell 20 ft                                 | fall major_trauma
+    fell x2 foot pain                          | fall foot_pain
+    80 y old stroke                            | stroke
+    fell 4 feet                                | fall
+    fever on chemo                             | sepsis
     took 30 tylenol                            | overdose
     took 2 tylenol for headache                | headache
     12/40 PV bleed                             | pregnancy vaginal_bleeding
@@ -111,6 +118,12 @@ def test_reads_every_word(text, expected):
     nausea(-) dizziness(+)                     | dizziness        | nausea
     f/c (+/-)                                  | fever            | chills
     fever (-) chest pain                       | fever chest_pain |
+    trop neg chest pain                        | chest_pain       |
+    hcg neg abd pain                           | abdominal_pain   |
+    covid neg sob                              | shortness_of_breath | covid
+    hit head no LOC on warfarin                | head_injury head_injury_on_anticoagulants | syncope
+    fall neg LOC                               | fall             | syncope
+    fall on warfarin, no head strike           | fall             | head_injury
     no cp yesterday. cp today                  | chest_pain       |
     """),
 )
@@ -128,6 +141,7 @@ def test_denial_has_its_scope(text, affirmed, denied):
     k/c/o DM HTN with chest pain               | chest_pain   | diabetes hypertension
     hx seizures, fell                          | fall         | seizure
     known HTN, STEMI                           | heart_attack | hypertension
+    seizure 3 years ago                        |              | seizure
     h/o seizure                                | seizure      |
     h/o chest pain                             | chest_pain   |
     hx stroke today                            | stroke       |
@@ -136,6 +150,25 @@ def test_denial_has_its_scope(text, affirmed, denied):
 def test_history_is_not_today(text, affirmed, past):
     reading = read_complaint(text)
     assert (keys(reading.complaints), keys(reading.past)) == (affirmed, past)
+
+
+@pytest.mark.parametrize(
+    ("text", "affirmed", "family"),
+    table("""
+    mother had a stroke                        |              | stroke
+    anxious, her father died of a heart attack | anxiety      | heart_attack
+    husband has covid, cough                   | cough        | covid
+    FHx MI, chest pain                         | chest_pain   | heart_attack
+    per his wife had a stroke                  | stroke       |
+    wife says he had a seizure                 | seizure      |
+    mother had a stroke this morning           | stroke       |
+    wife died overdose                         | overdose     |
+    mother has chest pain                      | chest_pain   |
+    """),
+)
+def test_a_relatives_illness_is_not_the_patients(text, affirmed, family):
+    reading = read_complaint(text)
+    assert (keys(reading.complaints), keys(reading.family)) == (affirmed, family)
 
 
 @pytest.mark.parametrize(

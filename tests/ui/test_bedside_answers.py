@@ -56,6 +56,10 @@ def test_every_offered_fix_is_accepted(name, text):
     assert all("error" not in shown(name, fix["text"], fix["unit"]) for fix in fixes)
 
 
+def test_an_injury_left_in_words_is_one_tap_from_its_code():
+    assert shown("icd10", "S22.4, subdural")["fixes"][0]["text"] == "S22.4, S06.5, "
+
+
 def test_removing_one_complaint_changes_nothing_else():
     for complaint in COMPLAINTS.values():
         for said in (complaint.label, f"denies {complaint.label}", f"history of {complaint.label}"):
@@ -64,6 +68,15 @@ def test_removing_one_complaint_changes_nothing_else():
             after = read_complaint(removal["text"])
             assert after.complaints == before.complaints[1:], said
             assert "xqzt" in after.unknown
+
+
+@pytest.mark.parametrize("said", ["history of {}", "family history of {}", "denies {}"])
+def test_removing_the_last_complaint_makes_no_other_present(said):
+    for complaint in COMPLAINTS.values():
+        before = read_complaint(f"earache; {said.format(complaint.label)}")
+        after = read_complaint(shown("complaint", before.text)["chips"][0]["text"])
+        assert after.complaints == before.complaints[1:], before.text
+        assert (after.past, after.family) == (before.past, before.family), before.text
 
 
 def test_removing_one_injury_keeps_the_others_as_typed():

@@ -19,6 +19,9 @@ _ABNORMAL: dict[str, dict[tuple[float, float], str]] = {
 _LEADING_NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _WEEKS_PREGNANT = re.compile(r"(?:[4-9]|[1-3]\d|4[0-2])/40")
 _MANY_PILLS = re.compile(r"[1-9]\d{1,2}")
+_DRUGS = {("drug",), ("anticoagulant",)}
+# A fall from this height or more is major trauma.
+_HIGH_FALL = {"ft": 10, "feet": 10, "metres": 3, "meters": 3}
 _PAIN_QUALITIES = {"stabbing", "cutting", "shooting"}
 _WITH_BLOOD = {"vomiting": "vomiting_blood", "diarrhea": "blood_in_stool", "cough": "coughing_blood"}
 _EYE = {"eye", "vision", "red_eye", "visual_disturbance"}
@@ -36,6 +39,15 @@ def in_context(tokens: list[Token]) -> list[Token]:
 def _sense(token: Token, before: list[Token], after: list[Token], names: set[str]) -> Token:
     if token.kind == "number":
         return _number(token, before, after)
+    if (
+        before
+        and before[-1].names == ("relative",)
+        and (token.text in ("had", "has", "died of", "died from") or token.kind == "history")
+    ):
+        return Token("family", (), token.text)
+    is_height = token.text == "feet" and "fall" in names and not (after and after[0].kind == "symptom")
+    if is_height and before and before[-1].text.isdecimal():
+        return Token("filler", ("setting",), token.text)
     if token.text in _PAIN_QUALITIES and any(name.endswith(("pain", "ache")) for name in names):
         return Token("filler", ("degree",), token.text)
     if token.text == "." and before and before[-1].text in ("l", "r", "lt", "rt"):
@@ -61,7 +73,13 @@ def _sense(token: Token, before: list[Token], after: list[Token], names: set[str
 def _is_failed_treatment(before: list[Token], after: list[Token]) -> bool:
     """A fever may not respond to a drug; with no such complaint, it is the patient who does not."""
     treated = any(each.kind in ("complaint", "symptom") and each.names != ("overdose",) for each in before)
-    return treated and bool(after) and after[0].names == ("drug",)
+    return treated and bool(after) and after[0].names in _DRUGS
+
+
+def _is_high_fall(number: Token, before: list[Token], after: list[Token]) -> bool:
+    if not (number.text.isdecimal() and after and any(each.names == ("fall",) for each in before + after)):
+        return False
+    return int(number.text) >= _HIGH_FALL.get(after[0].text, inf)
 
 
 def _number(token: Token, before: list[Token], after: list[Token]) -> Token:
@@ -73,12 +91,8 @@ def _number(token: Token, before: list[Token], after: list[Token]) -> Token:
                 return Token("symptom", (symptom,), token.text)
     elif _WEEKS_PREGNANT.fullmatch(token.text):
         return Token("complaint", ("pregnancy",), token.text)
-    elif (
-        _MANY_PILLS.fullmatch(token.text)
-        and named
-        and named[0].text == "took"
-        and after
-        and after[0].names == ("drug",)
-    ):
+    elif _MANY_PILLS.fullmatch(token.text) and named and named[0].text == "took" and after and after[0].names in _DRUGS:
         return Token("complaint", ("overdose",), token.text)
+    elif _is_high_fall(token, before, after):
+        return Token("complaint", ("major_trauma",), token.text)
     return token

@@ -9,7 +9,7 @@ from triage_models.clinical.complaints.lexicon import lexicon
 from triage_models.clinical.complaints.tokens import Token
 from triage_models.clinical.complaints.vocabulary import COMPLAINTS, Complaint
 
-_SEPARATORS = {"comma", "and", "or", "slash", "stop", "no", "denies", "minus", "signs", "history"}
+_SEPARATORS = {"comma", "and", "or", "slash", "stop", "no", "denies", "minus", "signs", "history", "family"}
 # The longest list that shares one site or symptom.
 _REACH = 6
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from triage_models.clinical.complaints import scope
 from triage_models.clinical.complaints.context import in_context
 from triage_models.clinical.complaints.findings import Finding, find
-from triage_models.clinical.complaints.tokens import tokenize
-from triage_models.clinical.complaints.vocabulary import Complaint
+from triage_models.clinical.complaints.tokens import Token, tokenize
+from triage_models.clinical.complaints.vocabulary import COMPLAINTS, Complaint
 from triage_models.errors import InputError
 
 MAX_LENGTH = 2000
@@ -15,7 +15,7 @@ MAX_LENGTH = 2000
 
 @dataclass(frozen=True)
 class Reading:
-    """What a text says: complaints affirmed, denied and `past`, words not understood, and typos with the word taken."""
+    """What a text says: complaints affirmed, denied, `past` and in the `family`, unknown words, and mended typos."""
 
     text: str
     complaints: tuple[Complaint, ...] = ()
@@ -23,6 +23,7 @@ class Reading:
     unknown: tuple[str, ...] = ()
     corrected: tuple[tuple[str, str], ...] = ()
     past: tuple[Complaint, ...] = ()
+    family: tuple[Complaint, ...] = ()
 
 
 def read_complaint(text: str) -> Reading:
@@ -34,8 +35,13 @@ def read_complaint(text: str) -> Reading:
     findings, unused = find(tokens)
     denied = scope.denied(tokens, findings)
     not_denied = [finding for finding in findings if finding not in denied]
-    past = scope.past(tokens, not_denied)
-    affirmed = _distinct(finding for finding in not_denied if finding not in past)
+    family = scope.of_relatives(tokens, not_denied)
+    own = [finding for finding in not_denied if finding not in family]
+    past = scope.past(tokens, own)
+    present = [finding for finding in own if finding not in past]
+    if any(finding.complaint.key == "head_injury" for finding in present):
+        present += _anticoagulants(tokens, findings)
+    affirmed = _distinct(present)
     unread = [token.text for position, token in enumerate(tokens) if token.kind == "unknown" or position in unused]
     # Where nothing was found, even filler may have been the complaint.
     unknown = unread if findings else text.split()
@@ -46,7 +52,19 @@ def read_complaint(text: str) -> Reading:
         unknown=tuple(dict.fromkeys(unknown)),
         corrected=tuple(dict.fromkeys(corrected)),
         past=_distinct(f for f in findings if f in past and f.complaint not in affirmed),
+        family=_distinct(f for f in findings if f in family and f.complaint not in affirmed),
     )
+
+
+def _anticoagulants(tokens: list[Token], findings: list[Finding]) -> list[Finding]:
+    """Beside a head injury, an anticoagulant that is not denied is a finding."""
+    drugs = [
+        Finding(position, position, COMPLAINTS["head_injury_on_anticoagulants"])
+        for position, token in enumerate(tokens)
+        if token.names == ("anticoagulant",)
+    ]
+    denied = scope.denied(tokens, sorted(findings + drugs, key=lambda finding: finding.start))
+    return [drug for drug in drugs if drug not in denied]
 
 
 def _distinct(findings: Iterable[Finding]) -> tuple[Complaint, ...]:

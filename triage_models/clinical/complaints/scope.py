@@ -11,6 +11,7 @@ _PADDING = {"filler", "now", "number"}
 _JOINS = {",", "and", "&", "or", "nor", "and / or", "/"}
 _NEGATIVE = ("no ", "not ", "cant", "cannot", "unable", "wont")
 _CLINICAL = {"complaint", "site", "symptom"}
+_TESTED = {("covid",), ("flu_like_illness",), ("pregnancy",), ("check",)}
 # Nobody denies being in these states, so a list of denials does not run on into them.
 _OBSERVED_GROUPS = {"arrest", "coma_or_shock", "respiratory_distress"}
 
@@ -33,7 +34,7 @@ def denied(tokens: list[Token], findings: list[Finding]) -> set[Finding]:
     for position, token in enumerate(tokens):
         if token.kind == "signs":
             reached.update(_signed(tokens, findings, position))
-        elif token.kind in ("no", "denies") and _ends_phrase(tokens, position):
+        elif token.kind in ("no", "denies") and (_ends_phrase(tokens, position) or _is_test_result(tokens, position)):
             if token.text not in ("not", "without"):
                 reached.update(_just_before(tokens, findings, position))
         elif token.kind in ("no", "denies"):
@@ -47,20 +48,46 @@ def denied(tokens: list[Token], findings: list[Finding]) -> set[Finding]:
 
 def past(tokens: list[Token], findings: list[Finding]) -> set[Finding]:
     """The findings that are history. A symptom never is: "h/o chest pain" is how many chart today's complaint."""
-    reached: set[Finding] = set()
+    dated = [
+        finding
+        for position, token in enumerate(tokens)
+        if token.kind == "long_ago"
+        for finding in _just_before(tokens, findings, position)
+    ]
+    reached = _history(tokens, findings, "history") + dated
+    certain, events = _tagged(reached, "condition") | _tagged(dated, "event"), _tagged(reached, "event")
+    return certain | events if set(findings) - certain - events else certain
+
+
+def of_relatives(tokens: list[Token], findings: list[Finding]) -> set[Finding]:
+    """The findings that are someone else's illness."""
+    reached = _history(tokens, findings, "family")
+    return _tagged(reached, "condition") | _tagged(reached, "event")
+
+
+def _history(tokens: list[Token], findings: list[Finding], cue: str) -> list[Finding]:
+    """The findings that "history of" or "family history of" reaches."""
+    reached = []
     for position, token in enumerate(tokens):
-        if token.kind == "long_ago" or (token.kind == "history" and _ends_phrase(tokens, position)):
-            reached.update(_just_before(tokens, findings, position))
-        elif token.kind == "history":
+        if token.kind == cue and _ends_phrase(tokens, position):
+            reached += _just_before(tokens, findings, position)
+        elif token.kind == cue:
             items = _list_after(tokens, findings, position)
             follows_complaint = any(finding.end < position for finding in findings)
             for index, item in enumerate(items):
                 doubtful = item.grave and "comma" in item.joins and index == len(items) - 1 and not follows_complaint
                 if doubtful or _is_now(tokens, item.findings[0]) or (index and not _tagged(item.findings, "condition")):
                     break
-                reached.update(item.findings)
-    conditions, events = _tagged(list(reached), "condition"), _tagged(list(reached), "event")
-    return conditions | events if set(findings) - conditions - events else conditions
+                reached += item.findings
+    return reached
+
+
+def _is_test_result(tokens: list[Token], position: int) -> bool:
+    """In "trop neg chest pain", it is the test that is negative."""
+    if not position or tokens[position].text not in ("neg", "negative", "-ve"):
+        return False
+    tested = tokens[position - 1]
+    return tested.kind in ("site", "unknown") or tested.names in _TESTED
 
 
 def _dashed(tokens: list[Token], findings: list[Finding]) -> set[Finding]:

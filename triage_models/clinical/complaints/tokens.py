@@ -11,6 +11,7 @@ from triage_models.clinical.complaints.typos import intended
 _NUMBER = re.compile(r"\d[\d./:]*(?:st|nd|rd|th)?|[xq]\d+[a-z]*|[gpclt]\d")
 _LONGEST_PHRASE = 12
 _TROUBLES = {("problem",), ("abnormal",), ("loss",), ("infection",), ("discomfort",)}
+_POSSESSIVES = {"his", "her", "my", "their", "pt", "pts", "patients"}
 
 
 class Token(NamedTuple):
@@ -75,12 +76,21 @@ def _phrase_at(words: list[_Word], start: int) -> tuple[Meaning | None, int]:
     meaning, end = _longest(words, start)
     if words[start].typed == "no" and _is_denied_trouble(words, start, end):
         return Meaning("no"), start + 1
+    if meaning and meaning.names == ("relative",) and not _opens_clause(words, start):
+        # "Per wife had a stroke": the relative only tells of it.
+        return Meaning("filler", ("person",)), end
     if end - start > 1 and words[end - 1].typed == "blood":
         # "Vomiting blood sugar 400": the blood belongs to the sugar.
         following, _ = _longest(words, end - 1)
         if following and following.names in (("sugar",), ("blood_pressure",)):
             return _longest(words[: end - 1], start)
     return meaning, end
+
+
+def _opens_clause(words: list[_Word], start: int) -> bool:
+    while start and words[start - 1].typed in _POSSESSIVES:
+        start -= 1
+    return not start or words[start - 1].typed in (",", ".", ";", "(", "\n", "and", "but")
 
 
 def _is_denied_trouble(words: list[_Word], start: int, end: int) -> bool:

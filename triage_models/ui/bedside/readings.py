@@ -15,7 +15,9 @@ from triage_models.clinical.units import DEGREES, Unit
 from triage_models.clinical.variables import Number, Value
 from triage_models.errors import InputError, UnitError
 from triage_models.ui.bedside.forms import capitalized
+from triage_models.ui.bedside.suggestions import suggest
 
+_MOST_FIXES = 3
 _SCALES = {unit.symbol for unit in DEGREES}
 
 
@@ -81,7 +83,9 @@ def _quantity(value: float, unit: Unit) -> str:
 
 
 def _fixes(error: InputError, name: str, text: str, unit: str | None) -> Iterator[dict[str, str]]:
-    """What one tap can make of a refused number."""
+    """What one tap can make of a refused number, or of an injury in words."""
+    if name == "icd10" and (found := suggest(name, text))["preselect"]:
+        yield from found["options"][:_MOST_FIXES]
     variable, number = VARIABLES.get(name), read_number(text)
     if not isinstance(variable, Number) or not number or number.unit or len(error.fields) > 1:
         return
@@ -105,7 +109,7 @@ def _complaint_chips(reading: Reading) -> Iterator[dict[str, str]]:
             "action": "Remove",
             "text": _without(reading, complaint),
         }
-    for prefix, complaints in (("Denied", reading.denied), ("Past", reading.past)):
+    for prefix, complaints in (("Denied", reading.denied), ("Past", reading.past), ("Family", reading.family)):
         for complaint in complaints:
             yield {
                 "kind": "uncounted",
@@ -122,7 +126,9 @@ def _without(reading: Reading, removed: Complaint) -> str:
         (
             *(complaint.label for complaint in reading.complaints if complaint is not removed),
             *(f"denies {complaint.label}" for complaint in reading.denied),
-            *(f"history of {complaint.label}" for complaint in reading.past),
+            # A bare "history of seizure" would be today's, once the last complaint beside it has gone.
+            *(f"{complaint.label} (not current)" for complaint in reading.past),
+            *(f"family history of {complaint.label}" for complaint in reading.family),
             *reading.unknown,
         )
     )

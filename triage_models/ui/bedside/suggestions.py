@@ -61,7 +61,13 @@ def _complaints(text: str) -> list[dict[str, str]]:
     for start in starts[-_LONGEST_PHRASE:]:
         query = text[start:]
         reading = read_complaint(query)
-        if len(query) < _SHORTEST_QUERY or len(reading.complaints) > 1 or reading.denied or reading.past:
+        if (
+            len(query) < _SHORTEST_QUERY
+            or len(reading.complaints) > 1
+            or reading.denied
+            or reading.past
+            or reading.family
+        ):
             continue
         if reading.complaints and reading.unknown:
             continue
