@@ -132,6 +132,16 @@ def test_site_and_nature(code, region, nature, head, trunk_or_neck):
         ("S11.93XA", "neck"),
         ("S21.311A", "chest"),
         ("S31.031A", "abdomen"),
+        ("S02.1", "skull"),
+        ("S12.1", "cervical spine"),
+        ("T27.0", "airway"),
+        ("S22.5", "Flail"),
+        ("S27.0", "pleural"),
+        ("S36.03", "abdominal organ"),
+        ("S32.81", "pelvic ring"),
+        ("S28.0", "Crush"),
+        ("S78.1", "amputation"),
+        ("T31.8", "Burn of 20%"),
         ("S31.0 S31.031A S31.030A", "abdomen"),
     ],
 )
@@ -139,7 +149,7 @@ def test_grave_injuries_are_flagged(code, word):
     assert word in injury(code).red_flag
 
 
-@pytest.mark.parametrize("code", ["S06.0X0A", "S14.3", "S31.030A", "S01.0", "S52.5"])
+@pytest.mark.parametrize("code", ["S06.0X0A", "S14.3", "S31.030A", "S01.0", "S52.5", "S02.2", "S68.1", "T31.0"])
 def test_other_injuries_are_not(code):
     assert injury(code).red_flag is None
 

@@ -135,3 +135,10 @@ def test_a_high_classic_score_is_not_overruled_in_silence():
     result = triage("sore throat", age=19, respiratory_rate=22, sbp=100)
     assert result.band != "high"
     assert any(note.startswith("qSOFA is 2 to 3, in its own high band") for note in result.notes)
+
+
+@pytest.mark.parametrize("code", ["T31.8", "S78.1", "S32.81"])
+def test_a_grave_injury_that_the_cohort_lacks_is_not_passed_as_low(code):
+    result = assess("trauma", age=30, gcs=15, sbp=125, pulse=76, icd10=code)
+    assert result.band != "low"
+    assert any("may be far too low" in note for note in result.notes)

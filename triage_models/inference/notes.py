@@ -6,7 +6,7 @@ import numpy as np
 
 from triage_models.clinical.catalogue import VARIABLES
 from triage_models.clinical.complaints import Reading
-from triage_models.clinical.icd10 import Injuries
+from triage_models.clinical.icd10 import Injuries, Injury
 from triage_models.clinical.patient import Patient
 from triage_models.clinical.patients import Patients
 from triage_models.clinical.scores import ScoreResult
@@ -28,6 +28,8 @@ def notes_for(patient: Patient, prediction: Prediction, band: str, scores: Mappi
                     f"{score.label} is {score.text}, in its own high band, and this model's figure is not. "
                     "Do not let the model overrule it."
                 )
+        if grave := [injury.code for injury in _unseen_injuries(patient, fitted) if injury.red_flag]:
+            yield f"This figure may be far too low: the model has not learned how grave {listed(grave)} can be."
     if reasons := list(prediction.provisional_reasons):
         yield f"Provisional: {listed(reasons)}."
         if blank := weightiest_blank(prediction):
@@ -42,12 +44,19 @@ def notes_for(patient: Patient, prediction: Prediction, band: str, scores: Mappi
         yield f"No hold-out tested the effect of {listed(untested)}."
 
 
+def _unseen_injuries(patient: Patient, fitted: FittedSetting) -> list[Injury]:
+    injuries = patient.values.get("icd10")
+    if not (isinstance(injuries, Injuries) and "icd10" in fitted.inputs):
+        return []
+    return [injury for injury in injuries.codes if injury.code not in fitted.card.weights["icd10"]]
+
+
 def _unread(patient: Patient, fitted: FittedSetting) -> Iterator[str]:
     injuries, reading = patient.values.get("icd10"), patient.values.get("complaint")
     if isinstance(injuries, Injuries) and "icd10" in fitted.inputs:
         if injuries.outside:
             yield f"Outside the model, and not counted: {', '.join(injuries.outside)}."
-        if unseen := [injury.code for injury in injuries.codes if injury.code not in fitted.card.weights["icd10"]]:
+        if unseen := [injury.code for injury in _unseen_injuries(patient, fitted)]:
             yield f"The cohort had too few of {listed(unseen)}: judged by category and body region."
     if isinstance(reading, Reading) and reading.unknown and "complaint" in fitted.inputs:
         yield f"Not understood in the complaint: {', '.join(reading.unknown)}."

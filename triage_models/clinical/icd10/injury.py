@@ -49,6 +49,17 @@ _RED_FLAGS = {
     "Penetrating injury of the neck": r"S11[012]|S11[89][34]",
     "Penetrating injury of the chest": r"S21[34]|S219[34]",
     "Penetrating injury of the abdomen": r"S316|S310\d1",
+    # The cohorts hold too few of these for a model to learn how grave they are.
+    "Fracture of the skull": r"S02[01]|S0291",
+    "Fracture or dislocation of the cervical spine": r"S12(?!8)|S13[13]",
+    "Injury or burn of the airway": r"S128|S27[45]|T27",
+    "Flail chest": r"S225",
+    "Air or blood in the pleural space": r"S27[012]",
+    "Injury of an abdominal organ": r"S36|S370",
+    "Fracture or disruption of the pelvic ring": r"S32[78]|S334",
+    "Crush injury of the head, neck or torso": r"S[01]7|S280|S381|T04[017]",
+    "Major amputation": r"S18|S281|S383|S[4578]8|T05|T(09|11|13)6",
+    "Burn of 20% of the body or more": r"T3[12][2-9]",
 }
 
 _HEAD = re.compile(r"S0|T0[0-46]0")
