@@ -21,6 +21,7 @@ GROWING = "trauma"
 """Its lists of codes are nearly all distinct, so any store of what has been read would show."""
 LEVEL = 1.25
 """The most that a figure may rise and be called flat."""
+FEWEST_JUDGED = 100_000
 
 # The features come ready-made, as no bare script could make them from codes and complaints.
 BARE_BATCH = """
@@ -75,8 +76,8 @@ def explain(sizes: Sizes) -> Iterator[Row]:
 def linear(few: int, small: Run, many: int, large: Run, start_up: Run) -> Row:
     """Start-up is taken off both, as it would hide a rise."""
     measure = f"{GROWING}, time a row at {many:,} rows"
-    if small.seconds < 1.1 * start_up.seconds:
-        return Row(measure, "not judged", f"{few:,} rows take little longer than start-up")
+    if few < FEWEST_JUDGED or small.seconds <= start_up.seconds:
+        return Row(measure, "not judged", f"{few:,} rows are lost in the noise of start-up")
     before, after = (1e6 * (each.seconds - start_up.seconds) / rows for rows, each in ((few, small), (many, large)))
     return within(LEVEL, measure, after, f"at {few:,}:", before, "µs")
 
