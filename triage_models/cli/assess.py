@@ -29,7 +29,9 @@ def assess(
     from triage_models.clinical.patient import read_patient
     from triage_models.inference.assess import assess_patient
     from triage_models.inference.library import load_model
+    from triage_models.inference.quick_import import import_xgboost_for_prediction
 
+    import_xgboost_for_prediction()
     patient = read_patient(_inputs(values or ()))
     try:
         result = assess_patient(load_model(calculator, models), patient)

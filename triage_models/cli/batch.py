@@ -35,7 +35,9 @@ def batch(
     from triage_models.exchange.tables import Scoring, inputs_read_by, open_sheet, read_table
     from triage_models.exchange.tables.writing import replacing, write_table
     from triage_models.inference.library import load_model
+    from triage_models.inference.quick_import import import_xgboost_for_prediction
 
+    import_xgboost_for_prediction()
     # By default the collector walks every library and remembered cell again and again, to find next to nothing.
     gc.set_threshold(100_000)
     model = load_model(calculator, models)

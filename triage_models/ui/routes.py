@@ -14,6 +14,7 @@ from starlette.staticfiles import StaticFiles
 from streamlit import config
 
 from triage_models.errors import InputError
+from triage_models.inference.quick_import import import_xgboost_for_prediction
 from triage_models.ui.bedside import questions
 from triage_models.ui.teaching.questions import QUESTIONS as TEACHING
 
@@ -56,7 +57,8 @@ def _answering(
 
 
 async def warm_up() -> None:
-    await asyncio.get_running_loop().run_in_executor(_WORKER, questions.rehearse)
+    for step in (import_xgboost_for_prediction, questions.rehearse):
+        await asyncio.get_running_loop().run_in_executor(_WORKER, step)
 
 
 def routes() -> list[BaseRoute]:
