@@ -1,5 +1,7 @@
 """The shipped models and their cards are what the cohorts give. Figures are recomputed with scikit-learn."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.special import logit
@@ -16,7 +18,8 @@ pytestmark = [pytest.mark.refits, pytest.mark.parametrize("calculator", CALCULAT
 
 def test_the_shipped_model_is_the_one_that_the_recipe_makes(calculator, refit):
     for findings in refit(calculator):
-        shipped = load_model(calculator).settings[findings.fitted.declared.name]
+        # Each setting is fitted alone, so it is compared without the other behind it.
+        shipped = replace(load_model(calculator).settings[findings.fitted.declared.name], backstop=None)
         patients = findings.study.sample.patients
         for name, risks in Prediction(findings.fitted, patients).outcomes.items():
             assert Prediction(shipped, patients).outcomes[name].risk == pytest.approx(risks.risk, abs=1e-3)

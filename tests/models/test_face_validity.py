@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from triage_models import InputError, assess
+from triage_models import InputError, assess, assess_table
 
 WELL = {"sbp": 125, "dbp": 78, "pulse": 76, "respiratory_rate": 15, "spo2": 98, "temperature": 36.8}
 YOUNG = {"age": 30, "sex": "male", "gcs": 15, **WELL}
@@ -137,8 +137,27 @@ def test_a_high_classic_score_is_not_overruled_in_silence():
     assert any(note.startswith("qSOFA is 2 to 3, in its own high band") for note in result.notes)
 
 
-@pytest.mark.parametrize("code", ["T31.8", "S78.1", "S32.81"])
-def test_a_grave_injury_that_the_cohort_lacks_is_not_passed_as_low(code):
-    result = assess("trauma", age=30, gcs=15, sbp=125, pulse=76, icd10=code)
-    assert result.band != "low"
-    assert any("may be far too low" in note for note in result.notes)
+@pytest.mark.parametrize("code", ["T31.8", "S78.1", "S32.81", "S26.0"])
+def test_a_grave_injury_that_the_ed_cohort_lacks_gets_the_major_trauma_figure(code):
+    patient = {"age": 30, "gcs": 15, "sbp": 125, "pulse": 76, "icd10": code}
+    ed, major = assess("trauma", **patient), assess("trauma", setting="major", **patient)
+    assert ed.risk == pytest.approx(major.risk, abs=1e-5)
+    assert ed.scores["iciss"] == major.scores["iciss"]
+    assert ed.headline.bars[-1].label == "Grave injury: raised to the major-trauma figure"
+    assert any("at least that for major trauma" in note for note in ed.notes)
+    row = assess_table("trauma", pd.DataFrame([patient]), explain=True).iloc[0]
+    assert row["risk"] == pytest.approx(ed.risk, abs=1e-6)
+    assert row["contribution_other"] == pytest.approx(ed.contributions["other"], abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    "doubt", [{"sbp": 260, "dbp": 150}, {"triage_level": 2}, {"fio2": 100}, {"pregnant": "yes"}], ids=str
+)
+def test_a_low_figure_that_something_doubts_gets_no_low_band(doubt):
+    assert triage("sore throat", age=22).band == "low"
+    assert triage("sore throat", age=22, **doubt).band != "low"
+
+
+def test_a_brescia_score_is_an_x_ray_and_gcs_may_be_charted_in_parts():
+    assert assess("covid-severity", age=60, on_oxygen="no", brescia_score=16, **WELL).stage.now == "C"
+    assert assess("trauma", age=40, gcs="E3 V4 M6").inputs["gcs"] == 13

@@ -26,6 +26,7 @@ DERIVATIONS: tuple[Formula[Values], ...] = (
     Formula("urea", lambda bun: bun * UREA_PER_BUN),
     Formula("on_oxygen", lambda fio2: yes_no(fio2 > AIR, given=fio2)),
     Formula("fio2", lambda on_oxygen: np.where(on_oxygen == 0, AIR, np.nan)),
+    Formula("xray_infiltrates", lambda brescia_score: yes_no(brescia_score > 0, given=brescia_score)),
     Formula("obesity", lambda bmi: yes_no(bmi >= 30, given=bmi)),
     Formula("confusion", lambda gcs: np.where(gcs < 15, 1, np.nan)),
     Formula("confusion", lambda avpu: yes_no(avpu > 0, given=avpu)),

@@ -69,6 +69,8 @@ class Number(Variable):
     """The precision that models see, so that one quantity in two units gives one risk."""
     whole: bool = False
     zero_is_unrecordable: bool = False
+    shorthand: Callable[[str], str] = str
+    """Rewrites a way of charting this value as a plain number."""
     si: str = ""
     conventional: str = ""
     """The symbols that the form's unit switch picks, where they are not the standard unit's."""
@@ -103,7 +105,11 @@ class Number(Variable):
         given, bound = self.unit(unit) if unit else self.units[0], ""
         if isinstance(value, _NUMBERS) and not isinstance(value, bool) and abs(value) < 1e12:  # type: ignore[operator]
             readings: tuple[float, ...] = (float(value),)
-        elif isinstance(value, str) and len(value) <= LONGEST_VALUE and (typed := read_number(value, decimal)):
+        elif (
+            isinstance(value, str)
+            and len(value) <= LONGEST_VALUE
+            and (typed := read_number(self.shorthand(value), decimal))
+        ):
             readings, bound = typed.readings, typed.bound
             if typed.unit and plain_spelling(typed.unit) not in self._spellings:
                 others = "".join(f", or give it in {other.symbol}" for other in self.units if other is not given)

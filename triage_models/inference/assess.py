@@ -34,12 +34,18 @@ def classic_scores(**inputs: object) -> dict[str, ScoreResult]:
     """
     patient = read_patient(inputs)
     patient.raise_errors()
-    ratios = _setting_of(load_model("trauma"), patient).card.survival_ratios if "icd10" in patient.values else {}
+    ratios = _scoring(load_model("trauma"), patient).card.survival_ratios if "icd10" in patient.values else {}
     return {name: score.result(patient.columns) for name, score in all_scores(ratios).items()}
 
 
 def scores_of(model: Model, patient: Patient) -> dict[str, ScoreResult]:
-    return {score.name: score.result(patient.columns) for score in _setting_of(model, patient).scores}
+    return {score.name: score.result(patient.columns) for score in _scoring(model, patient).scores}
+
+
+def _scoring(model: Model, patient: Patient) -> FittedSetting:
+    """The setting whose cohort gives ICISS its ratios."""
+    fitted = _setting_of(model, patient)
+    return fitted.backstop if fitted.backstop and fitted.beyond_its_cohort(patient.columns)[0] else fitted
 
 
 def _setting_of(model: Model, patient: Patient) -> FittedSetting:

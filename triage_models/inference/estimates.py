@@ -40,13 +40,19 @@ def estimate(fitted: FittedSetting, patient: Patient, labels: dict[str, str], na
     shares = zip(fitted.bar_names, risks.contributions[0].tolist(), strict=True)
     contributions = {key: share for key, share in shares if share or (key in labels and key in fitted.inputs)}
     bars = sorted(_bars(fitted, patient, labels, contributions), key=lambda bar: -abs(bar.log_odds))
-    if abs(held := log_odds - risks.baseline - sum(contributions.values())) > 1e-9:
+    if held := risks.held.item():
         contributions[OTHER] = held
-        findings = [rule.name for rule in patient.columns.meeting(outcome.no_wider_when)]
-        bars.append(Bar(findings[0] if findings else "Kept in order with the other risks", held, None))
+        bars.append(Bar(_why_held(fitted, patient, name), held, None))
     risk, (low, high) = risks.risk.item(), risks.interval
     said = sentence(fitted, name, risk)
     return Estimate(outcome.label, said, risk, (low.item(), high.item()), baseline, contributions, bars, [])
+
+
+def _why_held(fitted: FittedSetting, patient: Patient, outcome: str) -> str:
+    if outcome == fitted.declared.headline:
+        return "Grave injury: raised to the major-trauma figure"
+    findings = patient.columns.meeting(fitted.declared.outcome(outcome).no_wider_when)
+    return next((rule.name for rule in findings), "Kept in order with the other risks")
 
 
 def _bars(

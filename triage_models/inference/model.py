@@ -1,7 +1,7 @@
 """A calculator with its fitted boosters."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -11,7 +11,11 @@ from numpy.typing import NDArray
 from triage_models.calculators import calculator_named
 from triage_models.calculators.declaration import Calculator, Section, Setting
 from triage_models.clinical import red_flags
+from triage_models.clinical.arrays import Mask
 from triage_models.clinical.derived import with_sources
+from triage_models.clinical.icd10.injury import injury_of
+from triage_models.clinical.listed import Listed
+from triage_models.clinical.patients import Patients
 from triage_models.clinical.scores import Score, all_scores
 from triage_models.inference.card import Card, SettingCard
 from triage_models.inference.features import input_of
@@ -71,6 +75,18 @@ class FittedSetting:
     card: SettingCard
     trees: Mapping[str, Trees]
     """By outcome."""
+    backstop: "FittedSetting | None" = None
+    """The setting shown beside this one. It speaks for a grave kind of injury that this one's cohort lacks."""
+
+    @cached_property
+    def _learned_flags(self) -> frozenset[str | None]:
+        codes = (key for key in self.card.weights.get("icd10", {}) if "." in key)
+        return frozenset(injury_of(code.replace(".", "")).red_flag for code in codes)
+
+    def beyond_its_cohort(self, patients: Patients) -> Mask:
+        """Who has such an injury. Judged by its family, an 80% burn would pass for a scald."""
+        injuries: Listed = patients["icd10"]
+        return injuries.any(lambda injury: injury.threatens_life and injury.red_flag not in self._learned_flags)
 
     @cached_property
     def inputs(self) -> tuple[str, ...]:
@@ -118,6 +134,9 @@ class Model:
             )
             for name, card in self.card.settings.items()
         }
+        for name, fitted in self.settings.items():
+            if fitted.declared.beside:
+                self.settings[name] = replace(fitted, backstop=self.settings.get(fitted.declared.beside[0]))
 
     @property
     def name(self) -> str:

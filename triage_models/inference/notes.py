@@ -6,7 +6,7 @@ import numpy as np
 
 from triage_models.clinical.catalogue import VARIABLES
 from triage_models.clinical.complaints import Reading
-from triage_models.clinical.icd10 import Injuries, Injury
+from triage_models.clinical.icd10 import Injuries
 from triage_models.clinical.patient import Patient
 from triage_models.clinical.patients import Patients
 from triage_models.clinical.scores import ScoreResult
@@ -28,27 +28,21 @@ def notes_for(patient: Patient, prediction: Prediction, band: str, scores: Mappi
                     f"{score.label} is {score.text}, in its own high band, and this model's figure is not. "
                     "Do not let the model overrule it."
                 )
-        if grave := [injury.code for injury in _unseen_injuries(patient, fitted) if injury.red_flag]:
-            yield f"This figure may be far too low: the model has not learned how grave {listed(grave)} can be."
+    if "icd10" in patient.values and fitted.beyond_its_cohort(patient.columns)[0]:
+        consequence = "is at least that for major trauma" if fitted.backstop else "may be far too low"
+        yield f"This setting's cohort had too few such grave injuries to learn from, so the figure {consequence}."
     if reasons := list(prediction.provisional_reasons):
         yield f"Provisional: {listed(reasons)}."
         if blank := weightiest_blank(prediction):
             yield f"Of the blanks, {VARIABLES[blank].label} could move the risk most."
-    yield from (rule.name for rule in patient.columns.meeting(fitted.calculator.cautions))
+    yield from (rule.name for rule in prediction.cautions)
     yield from _unread(patient, fitted)
-    for name, (low, high) in fitted.card.ranges.items():
-        if isinstance(value := patient.value(name), float) and not low <= value <= high:
-            span = f"{low:g} to {VARIABLES[name].show(high)}"
-            yield f"{patient.describe(name)} is beyond the training range ({span}), where the risk stops moving."
+    for name in prediction.beyond_training:
+        low, high = fitted.card.ranges[name]
+        span = f"{low:g} to {VARIABLES[name].show(high)}"
+        yield f"{patient.describe(name)} is beyond the training range ({span}), where the risk stops moving."
     if untested := [VARIABLES[name].label for name in fitted.card.untested if prediction.view.known(name)[0]]:
         yield f"No hold-out tested the effect of {listed(untested)}."
-
-
-def _unseen_injuries(patient: Patient, fitted: FittedSetting) -> list[Injury]:
-    injuries = patient.values.get("icd10")
-    if not (isinstance(injuries, Injuries) and "icd10" in fitted.inputs):
-        return []
-    return [injury for injury in injuries.codes if injury.code not in fitted.card.weights["icd10"]]
 
 
 def _unread(patient: Patient, fitted: FittedSetting) -> Iterator[str]:
@@ -56,7 +50,7 @@ def _unread(patient: Patient, fitted: FittedSetting) -> Iterator[str]:
     if isinstance(injuries, Injuries) and "icd10" in fitted.inputs:
         if injuries.outside:
             yield f"Outside the model, and not counted: {', '.join(injuries.outside)}."
-        if unseen := [injury.code for injury in _unseen_injuries(patient, fitted)]:
+        if unseen := [injury.code for injury in injuries.codes if injury.code not in fitted.card.weights["icd10"]]:
             yield f"The cohort had too few of {listed(unseen)}: judged by category and body region."
     if isinstance(reading, Reading) and reading.unknown and "complaint" in fitted.inputs:
         yield f"Not understood in the complaint: {', '.join(reading.unknown)}."

@@ -9,14 +9,16 @@ from numpy.typing import NDArray
 
 from triage_models.clinical.arrays import Mask, Values
 from triage_models.clinical.catalogue import VARIABLES
+from triage_models.clinical.catalogue.bedside import TRIAGE_LEVEL
 from triage_models.clinical.catalogue.injury import SETTING
+from triage_models.clinical.formula import Rule
 from triage_models.clinical.patients import Patients
 from triage_models.inference.features import ModelView
 from triage_models.inference.model import FittedSetting, Model
 from triage_models.inference.risks import Risks, risks_of
 
 BANDS = ("low", "intermediate", "high", "undetermined")
-"""A flagged or provisional patient whose figure is low is `undetermined`."""
+"""A low figure is `undetermined` wherever a flag, a blank, a caution or the nurse's own triage level doubts it."""
 
 _NOT_MEASUREMENTS = ("age", "sex")
 
@@ -91,6 +93,25 @@ class Prediction:
         return self.patients.anyone_of(self.provisional_reasons.values())
 
     @cached_property
+    def cautions(self) -> dict[Rule, Mask]:
+        return self.patients.meeting(self.fitted.calculator.cautions)
+
+    @cached_property
+    def beyond_training(self) -> dict[str, Mask]:
+        """Each input that anyone has beyond the range that the model learned from, with who has."""
+        ranges = self.fitted.card.ranges
+        names = [name for name in ranges if name in self.patients.columns]
+        values = np.array([self.patients[name] for name in names]).reshape(len(names), self.patients.size)
+        ends = np.array([ranges[name] for name in names]).reshape(len(names), 2)
+        beyond = (values < ends[:, :1]) | (values > ends[:, 1:])
+        return {names[place]: beyond[place] for place in np.flatnonzero(beyond.any(axis=1))}
+
+    def _worse_than_trained_on(self) -> Iterator[Mask]:
+        for name, rows in self.beyond_training.items():
+            is_high = self.patients[name] > self.fitted.card.ranges[name][1]
+            yield {"higher": is_high, "lower": rows & ~is_high}.get(str(VARIABLES[name].worse), rows)
+
+    @cached_property
     def outcomes(self) -> Mapping[str, Risks]:
         staged = bool(self.fitted.calculator.stages)
         return risks_of(self.fitted, self.view, explain=self.explain, headline_only=self.headline_only and not staged)
@@ -103,9 +124,13 @@ class Prediction:
         """Each patient's place in BANDS, given who has each red flag."""
         card, risk = self.headline.card, self.headline.risk
         band = (risk >= card.low_below).astype(np.intp) + (risk >= card.high_from)
+        if band.all():
+            return band
         # A stage that a rule has decided is a finding too: nobody who is severe already is "low".
         decided = (np.isinf(risks.log_odds) for risks in list(self.outcomes.values())[:-1])
-        unsafe = self.patients.anyone_of((self.provisional, *flagged, *decided))
+        urgent = self.patients["triage_level"] <= TRIAGE_LEVEL.codes["2"]
+        doubts = (self.provisional, urgent, *self.cautions.values(), *self._worse_than_trained_on())
+        unsafe = self.patients.anyone_of((*flagged, *decided, *doubts))
         return np.where(unsafe & (band == BANDS.index("low")), BANDS.index("undetermined"), band)
 
     @property

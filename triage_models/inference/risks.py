@@ -32,6 +32,13 @@ class Risks:
     contributions: NDArray[np.float64] | None = None
     """Log-odds, one column for each of the setting's `bar_names`. Only when an explanation was asked for."""
 
+    @property
+    def held(self) -> Values:
+        """The log-odds that no input accounts for, where the risk was held to another."""
+        assert self.baseline is not None and self.contributions is not None
+        rest: Values = self.log_odds - self.baseline - self.contributions.sum(axis=1)
+        return rest.round(9)
+
     @cached_property
     def risk(self) -> Values:
         return probability(self.log_odds)
@@ -67,6 +74,11 @@ def risks_of(
         bars = _bars(fitted, view, values[:, :-1], borrowed)
         baseline = card.intercept + values[0, -1].item()
         risks[name] = Risks(card, baseline + bars.sum(axis=1), baseline, bars)
+    if fitted.backstop and (rows := fitted.beyond_its_cohort(view.patients)).any():
+        theirs = ModelView.of(fitted.calculator, view.patients.take(rows))
+        (floor,) = risks_of(fitted.backstop, theirs, headline_only=True).values()
+        log_odds = risks[fitted.declared.headline].log_odds
+        log_odds[rows] = np.maximum(log_odds[rows], floor.log_odds)
     return risks if headline_only else _in_order(fitted, view, risks)
 
 

@@ -1,5 +1,7 @@
 """Who the patient is, and what is measured at the door."""
 
+import re
+
 from triage_models.clinical import units
 from triage_models.clinical.complaints import read_complaint
 from triage_models.clinical.units import Unit
@@ -33,6 +35,12 @@ TRIAGE_LEVEL = Choice(
     hint="ESI, KTAS or CTAS; 1 is the most urgent",
 )
 
+
+def _gcs_total(text: str) -> str:
+    parts = re.fullmatch(r"\s*E ?([1-4])[ ,+]*V ?([1-5])[ ,+]*M ?([1-6])\s*", text, re.IGNORECASE)
+    return str(sum(map(int, parts.groups()))) if parts else text
+
+
 # fmt: off
 VARIABLES: tuple[Variable, ...] = (
     Number("age", "Age", units.YEARS, (0, 120), (18, 90), worse="higher", aliases=("age years",), loinc=("30525-0",)),
@@ -56,7 +64,7 @@ VARIABLES: tuple[Variable, ...] = (
     YesNo("on_oxygen", "On oxygen", worse="higher", aliases=("on o2", "supplemental oxygen", "supplemental o2")),
     Number("fio2", "FiO2", units.PERCENT, (21, 100), (21, 40), worse="higher", hint="Air is 21",
            aliases=("inspired oxygen",), loinc=("3150-0",)),
-    Number("gcs", "GCS", units.GCS_POINTS, (3, 15), (15, 15), whole=True, worse="lower",
+    Number("gcs", "GCS", units.GCS_POINTS, (3, 15), (15, 15), whole=True, worse="lower", shorthand=_gcs_total,
            aliases=("gcs total", "glasgow", "glasgow coma scale", "glasgow coma score"), loinc=("9269-2",)),
     AVPU,
     TRIAGE_LEVEL,

@@ -83,6 +83,11 @@ class Injury:
     head: bool
     trunk_or_neck: bool
 
+    @property
+    def threatens_life(self) -> bool:
+        # A pierced eye is flagged for the sight.
+        return bool(self.red_flag) and self.category != "S05"
+
 
 def shorten(full_code: str) -> str:
     """S065X0A as S06.5. ICD-10-CM pads a code that has no fourth character with X."""

@@ -12,6 +12,7 @@ from triage_models.clinical.arrays import Mask, Values
 from triage_models.clinical.contradictions import CONTRADICTIONS
 from triage_models.clinical.variables import quoted
 from triage_models.exchange.tables.reader import Chunk, Table, Texts, append
+from triage_models.inference.estimates import OTHER
 from triage_models.inference.model import Model
 from triage_models.inference.prediction import BANDS, Prediction, by_setting
 from triage_models.inference.risks import probability, risks_of
@@ -38,6 +39,8 @@ class Scoring:
         """The names of the result columns."""
         stages = (f"p_{stage.lower()}" for stage, _ in self.model.calculator.stages)
         bars = dict.fromkeys(name for fitted in self.model.settings.values() for name in fitted.bar_names)
+        if any(fitted.backstop for fitted in self.model.settings.values()):
+            bars[OTHER] = None
         explanation = ("baseline", *(CONTRIBUTION + name for name in bars)) if self.explain else ()
         words = ("band", "red_flags", "error")
         return ("risk", "risk_low", "risk_high", *words, *stages, "provisional", "notes", "model", *explanation)
@@ -131,6 +134,7 @@ class Scoring:
             "baseline": probability(np.full(size, risks.baseline)),
             **{name: np.zeros(size) for name in self.added if name.startswith(CONTRIBUTION)},
             **{CONTRIBUTION + name: log_odds for name, log_odds in bars},
+            **({CONTRIBUTION + OTHER: risks.held} if prediction.fitted.backstop else {}),
         }
 
 

@@ -74,5 +74,7 @@ def recipe(files: CohortFiles) -> Recipe:
         "intensive care or death.",
         "NHAMCS has no GCS. In the ed setting its effect is borrowed from TITCO and halved from GCS 8 up, and a GCS "
         "under 14 counts as triage level 2, or 1 from 8 down. No hold-out tested this.",
+        "For a grave kind of injury that NHAMCS lacks, such as a large burn, the ed risk is raised to at least the "
+        "major one. The hold-out figures are without that rule.",
     )
     return Recipe(TRAUMA, ("titco", "nhamcs"), (ed, major), limits)

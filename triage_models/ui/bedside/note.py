@@ -26,7 +26,7 @@ def band_words(assessment: Assessment) -> str:
     low, high = map(percent, assessment.thresholds)
     return {
         "low": f"Low band: under {low}",
-        "intermediate": f"Intermediate band: {low} to {high}",
+        "intermediate": f"Intermediate band: from {low}, under {high}",
         "high": f"High band: {high} or more",
         "undetermined": "No band: this figure may understate the risk",
     }[assessment.band]
