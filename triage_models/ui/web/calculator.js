@@ -57,9 +57,10 @@ export function calculator(site, link) {
     const old = workspace.firstChild;
     answered = pending = null;
     form = buildForm(sheet);
-    old.replaceWith(form.element);
+    // Scrolling lays the page out, so it comes before the changes.
     workspace.scrollTop = 0;
     panel.reset(blank(""));
+    old.replaceWith(form.element);
     // Text that a reload caught half typed is on screen, so it counts.
     if (!isAskingWho) Object.keys(opened.bed.drafts).forEach(opened.commit);
   }
@@ -107,8 +108,9 @@ export function calculator(site, link) {
     const top = focused && focused.getBoundingClientRect().top;
     change();
     const moved = focused && focused.getBoundingClientRect().top - top;
+    if (!moved) return;
     const scroller = getComputedStyle(workspace).overflowY === "auto" ? workspace : form.element;
-    if (moved) scroller.scrollTop += moved;
+    scroller.scrollTop += moved;
   }
 
   function withNote(use) {
@@ -162,7 +164,7 @@ export function calculator(site, link) {
   });
   addEventListener("afterprint", () => say(panel.printed, ""));
 
-  /** `name` is null on a page that is no calculator. */
+  /** `name` is null on a page that is no calculator. Returns a promise if an answer is on its way. */
   function open(name) {
     if (name === page) return;
     page = name;
@@ -170,6 +172,7 @@ export function calculator(site, link) {
     pending = null;
     element.hidden = !name;
     if (!watch()) update();
+    return pending?.done;
   }
 
   return { element, open };

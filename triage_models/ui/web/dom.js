@@ -36,8 +36,7 @@ export const button = (selector, label, onclick, attributes = {}) =>
 /** For a control that acts on the field being typed in: the keypad stays up, and Tab passes it by. */
 export const keepsFocus = { tabindex: -1, onmousedown: (event) => event.preventDefault() };
 
-export const clock = (time) =>
-  new Date(time).toLocaleTimeString([], { hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
+export const clock = new Intl.DateTimeFormat([], { hour: "2-digit", minute: "2-digit", hourCycle: "h23" }).format;
 
 export const stylesheet = (name) =>
   new Promise((onload) =>

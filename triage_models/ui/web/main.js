@@ -19,7 +19,7 @@ function start(site) {
         () => notify("Teaching could not be loaded. Reload the page."),
       );
     lessons?.then((show) => show?.(page === "teaching"));
-    bedside.open(page in site.forms ? page : null);
+    return bedside.open(page in site.forms ? page : null);
   });
   const bedside = calculator(site, bar.link);
   // The attribute keeps Streamlit's "Connection error" dialog from making the form inert.

@@ -10,10 +10,11 @@ export function navigation(site, show) {
   const url = (page) => address(`../${page === site.home ? "" : page}`);
   const tellStreamlit = () => isConnected() && dispatchEvent(new PopStateEvent("popstate"));
 
-  function go(page) {
+  async function go(page) {
     if (location.pathname !== url(page).pathname) history.pushState({}, "", url(page));
     awaited = page === streamlitsPage && !awaited ? null : page;
-    open(page);
+    // A calculator needs only its title from Streamlit, whose rerun would hold up the result.
+    await open(page);
     tellStreamlit();
   }
 
@@ -42,8 +43,8 @@ export function navigation(site, show) {
     more.textContent = site.secondary[page] ?? "More";
     more.classList.toggle("current", page in site.secondary);
     if (menu.matches(":popover-open")) menu.hidePopover();
-    show(page);
     element.querySelector(".primary [aria-current]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    return show(page);
   }
 
   addEventListener("popstate", (event) => {

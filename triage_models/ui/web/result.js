@@ -168,8 +168,8 @@ export function resultPanel(link, actions) {
 
   function reset(blank) {
     explained = 0;
-    show(blank);
     element.scrollTop = 0;
+    show(blank);
   }
 
   /** `reason` is empty when the result belongs to the values on screen. */
