@@ -3,12 +3,11 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Executor, ThreadPoolExecutor
-from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
 
 from starlette.requests import Request
-from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from streamlit import config
@@ -16,14 +15,11 @@ from streamlit import config
 from triage_models.errors import InputError
 from triage_models.inference.quick_import import import_xgboost_for_prediction
 from triage_models.ui.bedside import questions
+from triage_models.ui.scripts import PLOTLY, PREFIX, WEB, plotly_script
 from triage_models.ui.teaching.questions import QUESTIONS as TEACHING
 
-PREFIX = "bedside"
 LARGEST_FORM = 256 * 1024
 LARGEST_BUNDLE = 50_000_000
-
-_PLOTLY = distribution("plotly")
-PLOTLY = f"plotly-{_PLOTLY.version}.min.js"
 
 # One thread: an answer is a few milliseconds of Python, and the first ones queue behind the loading of XGBoost.
 _WORKER = ThreadPoolExecutor(1, thread_name_prefix="bedside")
@@ -35,11 +31,6 @@ class _Revalidated(StaticFiles):
         # Without this a browser guesses a lifetime, and would run old scripts against an upgraded server.
         response.headers["Cache-Control"] = "no-cache"
         return response
-
-
-async def _plotly(_: Request) -> Response:
-    script = str(_PLOTLY.locate_file("plotly/package_data/plotly.min.js"))
-    return FileResponse(script, headers={"Cache-Control": "public, max-age=31536000, immutable"})
 
 
 def _answering(
@@ -68,8 +59,8 @@ def routes() -> list[BaseRoute]:
         Route("/suggest", _answering(questions.suggest), methods=["POST"], max_body_size=LARGEST_FORM),
         # Not on the worker, where a large file would hold up every tablet's result.
         Route("/bundle", _answering(questions.bundle, None), methods=["POST"], max_body_size=LARGEST_BUNDLE),
-        Route(f"/{PLOTLY}", _plotly),
-        Mount("/web", _Revalidated(directory=Path(__file__).with_name("web"))),
+        Route(f"/{PLOTLY}", plotly_script),
+        Mount("/web", _Revalidated(directory=WEB)),
         *(
             Route(f"/teaching/{view}", _answering(question), methods=["POST"], max_body_size=LARGEST_FORM)
             for view, question in TEACHING.items()
