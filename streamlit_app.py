@@ -1,17 +1,9 @@
 """The app's entry point: `streamlit run streamlit_app.py`."""
 
 import streamlit as st
-from starlette.middleware import Middleware
 
 from triage_models.api import ROUTES
 from triage_models.ui.app import lifespan, show_failure, show_page
 from triage_models.ui.routes import routes
-from triage_models.ui.scripts import Preloading
 
-app = st.App(
-    show_page,
-    routes=[*ROUTES, *routes()],
-    middleware=[Middleware(Preloading)],
-    lifespan=lifespan,
-    on_script_error=show_failure,
-)
+app = st.App(show_page, routes=[*ROUTES, *routes()], lifespan=lifespan, on_script_error=show_failure)
