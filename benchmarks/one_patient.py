@@ -15,7 +15,7 @@ from benchmarks.report import Row, faster, median, within
 from benchmarks.sizes import Sizes
 from triage_models.calculators import CALCULATORS
 from triage_models.clinical.patient import read_patient
-from triage_models.errors import IncompleteError
+from triage_models.errors import InputError
 from triage_models.inference.assess import assess
 from triage_models.inference.features import ModelView
 
@@ -48,7 +48,7 @@ def _sparse(calculator: str, count: int) -> list[Patient]:
         kept = {name: patient[name] for name in ("age", *draw.sample(sorted(patient.keys() - {"age"}), 3))}
         try:
             _assess(calculator, kept)
-        except IncompleteError:
+        except InputError:
             continue
         sparse.append(kept)
     return sparse

@@ -25,14 +25,18 @@ FEWEST_JUDGED = 100_000
 
 # The features come ready-made, as no bare script could make them from codes and complaints.
 BARE_BATCH = """
-import sys, numpy, pandas, xgboost
+import sys
+sys.modules["sklearn"] = None  # As our command does, or its import would count against the peer.
+import numpy, pandas, xgboost
 table, features, booster, output = sys.argv[1:]
 frame = pandas.read_csv(table)
 frame["risk"] = xgboost.Booster(model_file=booster).inplace_predict(numpy.load(features), validate_features=False)
 frame.to_csv(output, index=False)
 """
 BARE_EXPLAIN = """
-import sys, numpy, xgboost
+import sys
+sys.modules["sklearn"] = None  # As our command does, or its import would count against the peer.
+import numpy, xgboost
 features, booster = sys.argv[1:]
 matrix = xgboost.DMatrix(numpy.load(features))
 xgboost.Booster(model_file=booster).predict(matrix, pred_contribs=True, validate_features=False)
