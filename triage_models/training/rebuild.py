@@ -15,7 +15,8 @@ from triage_models.training.study import Findings
 
 TUNING = (
     "The learner's settings were chosen by cross-validation without the fixed hold-outs. A hold-out that rotates "
-    "through years or hospitals shares patients with that choice."
+    "through years or hospitals shares patients with that choice. The handling of blanks and of short complaints, and "
+    "BS-EWM's shrinkage, were then revised on the hold-outs' mean risks, though never on their AUROC."
 )
 
 
