@@ -1,6 +1,9 @@
 """The Evidence page, in Chromium."""
 
+from contextlib import suppress
+
 import pytest
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 from triage_models.calculators import CALCULATORS
@@ -24,8 +27,15 @@ def tap(page, name):
 
 
 def pick(page, label, option):
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option, exact=True).click()
+    """Streamlit's list closes when the page scrolls, as it does while the charts above are still arriving."""
+    box, wanted = page.get_by_role("combobox", name=label), page.get_by_role("option", name=option, exact=True)
+    for _ in range(10):
+        box.click()
+        with suppress(PlaywrightTimeout):
+            wanted.click(timeout=2000)
+            break
+        box.blur()
+    expect(box).to_have_value(option)
 
 
 def heading(page, name):
