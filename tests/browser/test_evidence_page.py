@@ -64,11 +64,12 @@ def test_setting_outcome_and_score_choose_the_curve(page):
     page.goto("/evidence?calculator=Trauma+mortality&section=Ranking")
     tap(page, "admitted major trauma")
     expect(page.get_by_role("combobox", name="Held out")).to_have_value("TITCO, the last quarter enrolled")
-    before = page.get_by_label("ROC curve").get_attribute("aria-label")
+    # While a rerun lasts, the old chart may stand beside the new one.
+    before = page.get_by_label("ROC curve").first.get_attribute("aria-label")
     pick(page, "Outcome", "Death within 24 hours")
-    expect(page.get_by_label("ROC curve")).not_to_have_attribute("aria-label", before)
+    expect(page.get_by_label(before, exact=True)).to_have_count(0)
     pick(page, "Beside", "RTS")
-    expect(page.get_by_label(f"ROC curve. AUROC: Model {rts.model_auroc}; RTS {rts.auroc}")).to_be_visible()
+    expect(page.get_by_label(f"ROC curve. AUROC: Model {rts.model_auroc}; RTS {rts.auroc}")).to_have_count(1)
 
 
 def test_stages_and_the_radar(page):
