@@ -89,7 +89,18 @@ def test_charts_are_large_and_fit_the_screen(new_page, viewport, side_by_side):
     page.goto("/evidence?section=Calibration")
     charts = page.locator(".js-plotly-plot")
     expect(charts).to_have_count(2)
-    first, second = (chart.bounding_box() for chart in charts.all())
+    # Both are read in one frame, once neither has moved for half a second: the page is still filling in around them.
+    first, second = charts.evaluate_all(
+        """async (charts) => {
+            const read = () => JSON.stringify(charts.map((chart) => chart.getBoundingClientRect()));
+            let before;
+            do {
+                before = read();
+                await new Promise((wake) => setTimeout(wake, 500));
+            } while (read() !== before);
+            return JSON.parse(before);
+        }"""
+    )
     assert (first["y"] == second["y"]) == side_by_side
     assert first["width"] > 500
     assert first["y"] + first["height"] <= viewport["height"]
