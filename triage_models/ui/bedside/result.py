@@ -29,7 +29,6 @@ _ONWARD = (
 def answer(calculator: str, values: Mapping[str, str], units: Mapping[str, str]) -> dict[str, Any]:
     model = served_model(calculator)
     patient, fields = read_form(values, units)
-    flags = list(dict.fromkeys((*patient.red_flags, *(flag for error in patient.errors for flag in error.red_flags))))
     assessment = None
     if patient.errors:
         labels = dict.fromkeys(VARIABLES[name].label for error in patient.errors for name in error.fields)
@@ -45,7 +44,7 @@ def answer(calculator: str, values: Mapping[str, str], units: Mapping[str, str])
     return {
         "state": state,
         "sentence": sentence,
-        "flags": flags,
+        "flags": list(patient.red_flags),
         "fields": fields,
         "result": assessment and _result(assessment),
         "scores": [_score(score) for score in begun],
