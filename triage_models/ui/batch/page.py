@@ -14,7 +14,6 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from triage_models.calculators import CALCULATORS
-from triage_models.exchange.tables.files import MAX_UPLOAD_MB
 from triage_models.exchange.tables.headers import heading
 from triage_models.exchange.tables.writing import write_table
 from triage_models.inference.model import Model
@@ -23,8 +22,7 @@ from triage_models.inference.wording import STATUS
 from triage_models.ui.batch.columns import Corrections, show_columns
 from triage_models.ui.batch.job import Job, reports
 from triage_models.ui.batch.results import show_rows
-
-_KEPT = "batch"
+from triage_models.ui.uploads import uploaded_table
 
 
 def batch_page() -> None:
@@ -38,15 +36,8 @@ def batch_page() -> None:
     download.download_button(
         "Template", template(model), f"{name}-template.csv", "text/csv", on_click="ignore", width="stretch"
     )
-    upload = st.file_uploader(
-        "Patients", type=["csv", "tsv", "txt", "xlsx", "xlsm"], max_upload_size=MAX_UPLOAD_MB, key="batch-upload"
-    )
-    if upload is None:
-        st.session_state.pop(_KEPT, None)
-        return
-    if st.session_state.get(_KEPT, {}).get("file") != upload.file_id:
-        st.session_state[_KEPT] = {"file": upload.file_id, "corrections": Corrections(), "runs": 0}
-    _show_upload(model, upload, st.session_state[_KEPT])
+    if uploaded := uploaded_table("batch"):
+        _show_upload(model, *uploaded)
 
 
 def template(model: Model) -> bytes:

@@ -12,15 +12,14 @@ from triage_models.calculators import CALCULATORS
 from triage_models.calculators.declaration import Calculator
 from triage_models.clinical.catalogue.injury import SETTING
 from triage_models.exchange.fhir.markdown import as_text
-from triage_models.exchange.tables.files import MAX_UPLOAD_MB
 from triage_models.inference.model import Model
 from triage_models.inference.served import served_model
 from triage_models.inference.wording import STATUS
 from triage_models.ui.batch.columns import Corrections, show_columns
 from triage_models.ui.evidence.parts import STYLE
+from triage_models.ui.uploads import uploaded_table
 from triage_models.ui.validate.job import reports
 
-_KEPT = "validate"
 _NARROW_CHOICES = '<style>[data-testid="stExpander"] [data-testid="stColumn"] { min-width: 12rem; }</style>'
 _DATE_ORDERS = {"dmy": "Day first: 31/03/2024", "mdy": "Month first: 03/31/2024", "ymd": "Year first: 24/03/31"}
 
@@ -35,15 +34,8 @@ def validate_page() -> None:
     name = st.selectbox(
         "Calculator", CALCULATORS, format_func=lambda name: f"{CALCULATORS[name].title}: {CALCULATORS[name].summary}"
     )
-    upload = st.file_uploader(
-        "Patients", type=["csv", "tsv", "txt", "xlsx", "xlsm"], max_upload_size=MAX_UPLOAD_MB, key="validate-upload"
-    )
-    if upload is None:
-        st.session_state.pop(_KEPT, None)
-        return
-    if st.session_state.get(_KEPT, {}).get("file") != upload.file_id:
-        st.session_state[_KEPT] = {"file": upload.file_id, "corrections": Corrections(), "runs": 0}
-    _show_upload(served_model(name), upload, st.session_state[_KEPT])
+    if uploaded := uploaded_table("validate"):
+        _show_upload(served_model(name), *uploaded)
 
 
 def _show_upload(model: Model, upload: UploadedFile, kept: dict[str, Any]) -> None:
