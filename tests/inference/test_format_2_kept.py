@@ -1,0 +1,41 @@
+"""Folders that release 0.2.0 wrote from generated patients. Never make them again: a failure here needs a migration."""
+
+import csv
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from triage_models import assess, assess_table
+from triage_models.calculators import CALCULATORS
+
+KEPT = Path(__file__).with_name("format_2")
+
+pytestmark = [
+    pytest.mark.parametrize("calculator", CALCULATORS),
+    pytest.mark.parametrize("made", ["recalibrated", "fitted"]),
+]
+
+
+def patients_of(calculator, made):
+    """Each patient's inputs and local risks. The risks' columns are headed like `fitted.death`."""
+    with (KEPT / f"{calculator}.csv").open() as file:
+        for row in csv.DictReader(file):
+            inputs = {name: cell for name, cell in row.items() if "." not in name}
+            own = {name: cell for name, cell in row.items() if name.startswith(f"{made}.") and cell}
+            yield inputs, {name.removeprefix(f"{made}."): float(cell) for name, cell in own.items()}
+
+
+def test_each_local_outcome_gives_the_risk_that_it_gave(calculator, made):
+    for inputs, expected in patients_of(calculator, made):
+        outcomes = assess(calculator, models=KEPT / made, **inputs).outcomes
+        assert expected and {name: outcomes[name].risk for name in expected} == pytest.approx(expected, abs=1e-6)
+        assert all("site model “Fixture”" in outcomes[name].model for name in expected)
+
+
+def test_a_table_gives_them_too(calculator, made):
+    inputs, expected = zip(*patients_of(calculator, made), strict=True)
+    table = assess_table(calculator, pd.DataFrame(inputs), models=KEPT / made)
+    headlines = {setting.headline for setting in CALCULATORS[calculator].settings}
+    local = {row: risks[name] for row, risks in enumerate(expected) for name in headlines & risks.keys()}
+    assert len(local) > 15 and table["risk"][list(local)].to_dict() == pytest.approx(local, abs=1e-6)
