@@ -13,7 +13,7 @@ _IN_A_QUESTION = _ASKED | {"filler", "unknown", "now", "slash", "or", "history"}
 
 def with_answers(tokens: list[Token]) -> list[Token]:
     """The tokens, with each "no" that answers a question read as "answered_no", and each "yes" as a full stop."""
-    if not any(token.text in _ANSWERS for token in tokens):
+    if _ANSWERS.isdisjoint([token.text for token in tokens]):
         return tokens
     tokens = list(tokens)
     # "LOC +, vomiting -"

@@ -4,7 +4,7 @@ import re
 from datetime import date
 from math import inf
 
-from triage_models.clinical.complaints.lexicon import lexicon
+from triage_models.clinical.complaints.lexicon import lineage
 from triage_models.clinical.complaints.tokens import Token
 
 _YEAR = re.compile(r"(?:\d\d?[/.]){0,2}(19[5-9]\d|20\d\d)")
@@ -19,7 +19,11 @@ _WITH_BLOOD = {"vomiting": "vomiting_blood", "diarrhea": "blood_in_stool", "coug
 _TAKEN = {"took", "taken", "swallowed", "ate", "consumed"}
 _INFLAMED = {"swelling", "redness", "abscess"}
 _EYE = {"eye", "vision", "red_eye", "visual_disturbance"}
-_NEVER_IN_DOUBT = {"comma", "and", "or", "no", "denies", "slash"}
+_OF_A_RELATIVE = {"had", "has", "died of", "died from"}
+_TWO_SENSES = {
+    *("feet", ".", "blood", "bloody", "pe", "od", "hi", "hs", "hot", "hr", *_PAIN_QUALITIES, *_OF_A_RELATIVE),
+    *("number", "history", ("unresponsive",), ("weakness",), ("temperature",)),
+}
 _SINCE = {"since", "after", "following"}
 _OF_AN_EMBOLISM = {"chest", "chest_pain", "breathing", "shortness_of_breath", "blood_clot", "coughing_blood", "syncope"}
 _HELD_STILL = re.compile(r"(?:cant|cannot|couldnt|unable|not|wont)\b.*\b(?:lift|mov|rais|us)")
@@ -32,13 +36,17 @@ _BLOW = {"fall", "assault", "road_accident", "syncope", "injury", "laceration", 
 
 def in_context(tokens: list[Token], text: str) -> list[Token]:
     """The tokens, each with the sense that the rest of the text gives it."""
-    names = {name for token in tokens for name in token.names}
-    return [
-        token
-        if token.kind in _NEVER_IN_DOUBT
-        else _date(token, text) or _sense(token, tokens[max(at - 4, 0) : at], tokens[at + 1 : at + 3], names, text)
-        for at, token in enumerate(tokens)
+    doubtful = [
+        at for at, token in enumerate(tokens) if not _TWO_SENSES.isdisjoint((token.text, token.kind, token.names))
     ]
+    if not doubtful:
+        return tokens
+    names = {name for token in tokens for name in token.names}
+    read = list(tokens)
+    for at in doubtful:
+        before, after = tokens[max(at - 4, 0) : at], tokens[at + 1 : at + 3]
+        read[at] = _date(tokens[at], text) or _sense(tokens[at], before, after, names, text)
+    return read
 
 
 def _date(token: Token, text: str) -> Token | None:
@@ -56,11 +64,7 @@ def _date(token: Token, text: str) -> Token | None:
 def _sense(token: Token, before: list[Token], after: list[Token], names: set[str], text: str) -> Token:
     if token.kind == "number":
         return _number(token, before, after)
-    if (
-        before
-        and before[-1].names == ("relative",)
-        and (token.text in ("had", "has", "died of", "died from") or token.kind == "history")
-    ):
+    if before and before[-1].names == ("relative",) and (token.text in _OF_A_RELATIVE or token.kind == "history"):
         return token.read_as("family")
     is_height = token.text == "feet" and "fall" in names and not (after and after[0].kind == "symptom")
     if is_height and before and before[-1].text.isdecimal():
@@ -101,7 +105,7 @@ def _stands_alone(before: list[Token], after: list[Token]) -> bool:
 
 def _is_hurt_limb(names: set[str], text: str) -> bool:
     """Whether pain explains why one limb does not move. With any other sign of the brain or cord, it is weakness."""
-    limbs = {limb for name in names for limb in lexicon().lineage(name) if limb in ("arm", "leg")}
+    limbs = {limb for name in names for limb in lineage(name) if limb in ("arm", "leg")}
     hurts = not names.isdisjoint(_HURT) or bool(_AFTER_A_FALL.search(text))
     return len(limbs) == 1 and hurts and names.isdisjoint(_OF_THE_NERVES) and not _MORE_THAN_A_LIMB.search(text)
 

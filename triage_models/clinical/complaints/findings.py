@@ -1,11 +1,11 @@
 """Tokens into findings: whole complaints, and body sites paired with their symptoms."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
-from itertools import groupby, pairwise
+from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
-from triage_models.clinical.complaints.lexicon import lexicon
+from triage_models.clinical.complaints.lexicon import compose, lexicon, lineage
 from triage_models.clinical.complaints.tokens import Token
 from triage_models.clinical.complaints.vocabulary import COMPLAINTS, Complaint
 
@@ -14,6 +14,7 @@ _VITAL_SITES = {"airway", "breathing", "throat", "swallowing", "speech", "consci
 _IDLE_ALONE = {("one_side",), ("check",), ("intake",)}
 # The longest list that shares one site or symptom.
 _REACH = 6
+_END = Token("stop", (), "", "", 0, 0)
 
 
 class Finding(NamedTuple):
@@ -24,17 +25,14 @@ class Finding(NamedTuple):
     complaint: Complaint
 
 
-@dataclass
+@dataclass(slots=True)
 class _Group:
     """The positions of sites and symptoms that were typed together: "left leg pain", or just "neck"."""
 
-    sites: list[int] = field(default_factory=list)
-    symptoms: list[int] = field(default_factory=list)
+    sites: list[int]
+    symptoms: list[int]
+    span: tuple[int, int]
     beside_complaint: bool = False
-
-    @property
-    def span(self) -> tuple[int, int]:
-        return min(self.sites + self.symptoms), max(self.sites + self.symptoms)
 
     @property
     def whole(self) -> bool:
@@ -47,13 +45,14 @@ class _Group:
 
 def find(tokens: list[Token]) -> tuple[list[Finding], set[int]]:
     """The findings in typed order, and the positions of sites and symptoms that made no complaint."""
-    findings = [
-        Finding(position, position, COMPLAINTS[key])
-        for position, token in enumerate(tokens)
-        if token.kind == "complaint"
-        for key in token.names
-    ]
-    if not any(token.kind in ("site", "symptom") for token in tokens):
+    findings, has_parts = [], False
+    for position, token in enumerate(tokens):
+        if token.kind == "complaint":
+            for key in token.names:
+                findings.append(Finding(position, position, COMPLAINTS[key]))
+        elif token.kind in ("site", "symptom"):
+            has_parts = True
+    if not has_parts:
         return findings, set()
     unused = []
     for groups in filter(None, _lists(tokens)):
@@ -79,8 +78,9 @@ def _overlooked(tokens: list[Token], findings: list[Finding]) -> list[Finding]:
     return [
         Finding(position, position + 1, complaint)
         for position, (site, symptom) in enumerate(pairwise(tokens))
-        if (site.kind, symptom.kind) == ("site", "symptom")
-        and (complaint := lexicon().compose(site.names[0], symptom.names[0]))
+        if site.kind == "site"
+        and symptom.kind == "symptom"
+        and (complaint := compose(site.names[0], symptom.names[0]))
         and complaint.red_flag
         and not any(each.complaint == complaint and each.start <= position <= each.end for each in findings)
         and (site.names != ("one_side",) or site.text.startswith("side"))
@@ -90,22 +90,32 @@ def _overlooked(tokens: list[Token], findings: list[Finding]) -> list[Finding]:
 def _lists(tokens: list[Token]) -> list[list[_Group]]:
     """Runs of groups that may lend each other a site or a symptom. A whole complaint or a semicolon ends a run."""
     lists: list[list[_Group]] = [[]]
-    for _, run in groupby(range(len(tokens)), lambda position: tokens[position].kind in _SEPARATORS):
-        chunk = list(run)
-        if any(tokens[position].text in (";", "\n") for position in chunk):
+    runs: list[list[int]] = []
+    of_phrase: list[_Group] = []
+    beside_complaint = False
+    for position, token in enumerate((*tokens, _END)):
+        if token.kind in ("site", "symptom"):
+            if not runs or tokens[runs[-1][0]].kind != token.kind:
+                runs.append([])
+            runs[-1].append(position)
+            continue
+        is_complaint = token.kind == "complaint"
+        if runs and (is_complaint or token.kind in _SEPARATORS):
+            groups, runs = _groups(runs, tokens), []
+            lists[-1] += groups
+            of_phrase += groups
+        if is_complaint or token.text in (";", "\n"):
             lists.append([])
-        parts = [position for position in chunk if tokens[position].kind in ("site", "symptom", "complaint")]
-        beside_complaint = any(tokens[position].kind == "complaint" for position in parts)
-        for is_complaint, positions in groupby(parts, lambda position: tokens[position].kind == "complaint"):
-            if is_complaint:
-                lists.append([])
-            else:
-                lists[-1] += _groups(list(positions), tokens, beside_complaint)
+        beside_complaint |= is_complaint
+        if token.kind in _SEPARATORS:
+            for group in of_phrase:
+                group.beside_complaint = beside_complaint
+            of_phrase, beside_complaint = [], False
     return lists
 
 
-def _groups(positions: list[int], tokens: list[Token], beside_complaint: bool) -> list[_Group]:
-    runs = [list(run) for _, run in groupby(positions, lambda position: tokens[position].kind)]
+def _groups(runs: list[list[int]], tokens: list[Token]) -> list[_Group]:
+    """Runs of sites and of symptoms, taken two by two."""
     if len(runs) % 2 and len(runs) > 1:
         # "Chest pain difficulty breathing": the last of the middle run belongs to what follows. A side goes with it.
         named = [at for at, position in enumerate(runs[-2]) if tokens[position].names != ("one_side",)]
@@ -114,9 +124,10 @@ def _groups(positions: list[int], tokens: list[Token], beside_complaint: bool) -
             runs[-2:-1] = [runs[-2][: cuts[-1]], runs[-2][cuts[-1] :]]
     groups = []
     for first in range(0, len(runs), 2):
-        pair = [position for run in runs[first : first + 2] for position in run]
-        sites = [position for position in pair if tokens[position].kind == "site"]
-        groups.append(_Group(sites, [position for position in pair if position not in sites], beside_complaint))
+        group = _Group([], [], (runs[first][0], runs[first : first + 2][-1][-1]))
+        for run in runs[first : first + 2]:
+            (group.sites if tokens[run[0]].kind == "site" else group.symptoms).extend(run)
+        groups.append(group)
     return groups
 
 
@@ -145,10 +156,16 @@ def _lender(groups: list[_Group], index: int, tokens: list[Token]) -> _Group | N
 
 
 def _alone(symptom: str) -> Complaint | None:
-    return lexicon().compose("", symptom)
+    return compose("", symptom)
 
 
 def _compose(groups: list[_Group], tokens: list[Token]) -> tuple[list[Finding], list[int]]:
+    if len(groups) == 1 and len(groups[0].sites) == len(groups[0].symptoms) == 1:
+        # Most are as plain as "knee pain".
+        site, symptom = tokens[groups[0].sites[0]], tokens[groups[0].symptoms[0]]
+        complaint = compose(site.names[0], symptom.names[0])
+        if complaint and not groups[0].beside_complaint:
+            return [Finding(*groups[0].span, complaint)], []
     # Each symptom's sites, with the span that speaks for the pair.
     sites_of: dict[int, dict[int, tuple[int, int]]] = defaultdict(dict)
     lone_sites = []
@@ -180,7 +197,7 @@ def _compose(groups: list[_Group], tokens: list[Token]) -> tuple[list[Finding], 
     covered = {position for finding in findings for position in range(finding.start, finding.end + 1)}
     unused = [position for position in unused if position not in covered]
     for site in lone_sites:
-        if complaint := lexicon().compose(tokens[site].names[0], ""):
+        if complaint := compose(tokens[site].names[0], ""):
             findings.append(Finding(site, site, complaint))
         # What was said of the heart was not read, and may be worse than a known disease.
         if not complaint or tokens[site].text == "heart":
@@ -190,10 +207,10 @@ def _compose(groups: list[_Group], tokens: list[Token]) -> tuple[list[Finding], 
 
 def _is_own_complaint(site: Token, symptoms: list[Token]) -> bool:
     """Whether a site is no part of the body, makes a complaint alone, and makes none with these symptoms."""
-    known, name = lexicon(), site.names[0]
-    if not known.compose(name, "") or known.compose(name, "pain"):
+    name = site.names[0]
+    if not compose(name, "") or compose(name, "pain"):
         return False
-    return not any(known.compose(name, symptom.names[0]) for symptom in symptoms)
+    return not any(compose(name, symptom.names[0]) for symptom in symptoms)
 
 
 def _exact(symptoms: list[int], tokens: list[Token]) -> list[int]:
@@ -210,15 +227,14 @@ def _exact(symptoms: list[int], tokens: list[Token]) -> list[int]:
 
 def _may_be_stroke(sites: set[str], symptom: str) -> bool:
     """Whether a side matters in itself, and does not just say which knee."""
-    regions = {region for site in sites for region in lexicon().lineage(site)}
+    regions = {region for site in sites for region in lineage(site)}
     is_sensory = symptom in ("numbness", "tingling")
-    return "weakness" in lexicon().lineage(symptom) or (is_sensory and len(regions & {"face", "arm", "leg"}) > 1)
+    return "weakness" in lineage(symptom) or (is_sensory and len(regions & {"face", "arm", "leg"}) > 1)
 
 
 def _complaints(
     position: int, sites: dict[int, tuple[int, int]], own_span: tuple[int, int], tokens: list[Token]
 ) -> list[Finding]:
-    known = lexicon()
     symptom = tokens[position].names[0]
     named = {tokens[site].names[0]: span for site, span in sites.items()}
     if len(named) > 1 and not _may_be_stroke(set(named), symptom):
@@ -227,8 +243,8 @@ def _complaints(
     findings = [
         Finding(*span, complaint)
         for site, span in named.items()
-        if not any(site in known.lineage(other)[1:] and span == named[other] for other in named)
-        and (complaint := known.compose(site, symptom))
+        if not any(site in lineage(other)[1:] and span == named[other] for other in named)
+        and (complaint := compose(site, symptom))
     ]
     # A tightness or heaviness with no site is too often the chest's to pass as a pain.
     if not findings and (sites or symptom != "pressure") and (complaint := _alone(symptom)):

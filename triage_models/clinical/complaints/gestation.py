@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from triage_models.clinical.complaints.lexicon import Meaning
-from triage_models.clinical.complaints.measurements import DIGIT, Stretch
+from triage_models.clinical.complaints.measurements import Stretch
 
 GESTATION = "gestation_weeks"
 _PREGNANT = Meaning("complaint", ("pregnancy",))
@@ -37,8 +37,6 @@ _PARITY = re.compile(rf"\b{_OBSTETRIC_HISTORY}\b")
 
 def gestations(text: str) -> Iterator[Stretch]:
     """Each length of pregnancy in a plain text. Where two overlap, the first given is the better reading."""
-    if not DIGIT.search(text) and "trimester" not in text:
-        return
     for match in _LAST_PERIOD.finditer(text):
         is_late = int(match[1]) >= (2 if match[2].startswith(("m", "/12")) else 5)
         yield Stretch(*match.span(), _PREGNANT if is_late else Meaning("filler", ("value",)))

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from triage_models.clinical.complaints.lexicon import Meaning
+from triage_models.clinical.complaints.keywords import keywords
+from triage_models.clinical.complaints.lexicon import Meaning, lexicon
 from triage_models.clinical.complaints.measurements import Stretch
+from triage_models.clinical.complaints.typos import is_harmless
 from triage_models.clinical.complaints.vocabulary import IDIOM_ENTRIES
 
 _PARTS = {entry.heading[0]: entry.terms[0] for entry in IDIOM_ENTRIES if entry.section == "part"}
@@ -15,31 +17,41 @@ _IDIOMS = [
     if entry.section == "idiom"
     for pattern in entry.terms
 ]
+# Only listed words are kept, so that a name typed in a complaint is never remembered.
+_BY_WORD: dict[str, list[int]] = {}
 
 
-def idioms(text: str) -> Iterator[Stretch]:
-    """Each idiom in a plain text. Where two overlap, the first given is the better reading."""
-    # Most texts hold none, and one search for them all is quicker than a search for each.
-    if not (first := _any_idiom().search(text)):
-        return
-    for pattern, meaning in _each_idiom():
-        for match in pattern.finditer(text, first.start()):
+def idioms(text: str, words: set[str]) -> Iterator[Stretch]:
+    """Each idiom in a plain text of these words. Where two overlap, the first given is the better reading."""
+    possible: list[int] = []
+    for word in words:
+        possible += _BY_WORD[word] if word in _BY_WORD else _idioms_with(word)
+    for number in sorted(set(possible)):
+        pattern, meaning = _compiled(number)
+        for match in pattern.finditer(text):
             yield Stretch(*match.span("it" if "it" in pattern.groupindex else 0), meaning)
 
 
-@cache
-def _any_idiom() -> re.Pattern[str]:
-    return _whole_words("|".join(pattern.replace("?P<it>", "?:") for pattern, _ in _IDIOMS))
+def _idioms_with(word: str) -> list[int]:
+    if not word.isalpha():
+        return []
+    numbers = [number for keyword, each in _by_keyword().items() if keyword in word for number in each]
+    if word in lexicon().spellings or is_harmless(word):
+        _BY_WORD[word] = numbers
+    return numbers
 
 
 @cache
-def _each_idiom() -> list[tuple[re.Pattern[str], Meaning]]:
-    nothing = Meaning("filler", ("no_denial",))
-    return [
-        (_whole_words(pattern), nothing if key == "nothing" else Meaning("complaint", (key,)))
-        for pattern, key in _IDIOMS
-    ]
+def _by_keyword() -> dict[str, list[int]]:
+    numbers: dict[str, list[int]] = {}
+    for number, (pattern, _) in enumerate(_IDIOMS):
+        for keyword in keywords(pattern) or {""}:
+            numbers.setdefault(keyword, []).append(number)
+    return numbers
 
 
-def _whole_words(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?=\w)(?:{pattern})\b")
+@cache
+def _compiled(number: int) -> tuple[re.Pattern[str], Meaning]:
+    pattern, key = _IDIOMS[number]
+    meaning = Meaning("filler", ("no_denial",)) if key == "nothing" else Meaning("complaint", (key,))
+    return re.compile(rf"\b(?=\w)(?:{pattern})\b"), meaning

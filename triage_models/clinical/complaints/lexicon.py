@@ -18,6 +18,20 @@ class Meaning(NamedTuple):
     state: str = ""
 
 
+class Branch(dict[str, "Branch"]):
+    """A phrase so far: what it means, if anything, and the words that may come next."""
+
+    meaning: Meaning | None = None
+
+    def add(self, phrase: Phrase, meaning: Meaning) -> None:
+        branch = self
+        for word in phrase:
+            if word not in branch:
+                branch[word] = Branch()
+            branch = branch[word]
+        branch.meaning = meaning
+
+
 class Lexicon:
     """Phrases and what they mean, and the complaint that a site and a symptom make together."""
 
@@ -30,7 +44,7 @@ class Lexicon:
             for word in entry.terms
         }
         self.broader = {entry.heading[0]: entry.heading[1] for entry in WORD_ENTRIES if len(entry.heading) > 1}
-        self.spellings = {word: word for word in self.little}
+        self.spellings = {word: word for word in (*self.little, ",")}
         self.meanings: dict[Phrase, Meaning] = {(",",): Meaning("comma"), ("\n",): Meaning("stop")}
         self.pairs: dict[tuple[str, str], Complaint] = {}
         self.of_site: dict[str, set[Complaint]] = defaultdict(set)
@@ -44,7 +58,9 @@ class Lexicon:
         }
         for phrase, state in states.items():
             self.meanings[phrase] = self.meanings.get(phrase, Meaning("filler", ("drug",)))._replace(state=state)
-        self.beginnings = {phrase[:length] for phrase in self.meanings for length in range(1, len(phrase) + 1)}
+        self.phrases = Branch()
+        for phrase, meaning in self.meanings.items():
+            self.phrases.add(phrase, meaning)
         self.words = {word for phrase in self.meanings for word in phrase}
         self.by_initial: dict[str, list[str]] = defaultdict(list)
         for word in self.spellings:
@@ -54,18 +70,6 @@ class Lexicon:
         """The form under which a word is indexed."""
         folded = fold(word)
         return self.same.get(folded, folded)
-
-    def compose(self, site: str, symptom: str) -> Complaint | None:
-        """The complaint listed for this site and symptom, or for the nearest broader ones. Either may be empty."""
-        for each_symptom in self.lineage(symptom):
-            for each_site in self.lineage(site):
-                if complaint := self.pairs.get((each_site, each_symptom)):
-                    return complaint
-        return None
-
-    def lineage(self, name: str) -> list[str]:
-        """A site or symptom, then ever broader ones."""
-        return [name, *self.lineage(self.broader[name])] if name in self.broader else [name]
 
     def _phrase(self, term: str) -> Phrase:
         words = term.split() if term.replace(" ", "").isalpha() and term.islower() else split(term)
@@ -110,3 +114,20 @@ class Lexicon:
 def lexicon() -> Lexicon:
     """The one lexicon, built on first use."""
     return Lexicon()
+
+
+@cache
+def compose(site: str, symptom: str) -> Complaint | None:
+    """The complaint listed for this site and symptom, or for the nearest broader ones. Either may be empty."""
+    for each_symptom in lineage(symptom):
+        for each_site in lineage(site):
+            if complaint := lexicon().pairs.get((each_site, each_symptom)):
+                return complaint
+    return None
+
+
+@cache
+def lineage(name: str) -> tuple[str, ...]:
+    """A site or symptom, then ever broader ones."""
+    broader = lexicon().broader.get(name)
+    return (name, *lineage(broader)) if broader else (name,)

@@ -28,7 +28,6 @@ class _Measure(NamedTuple):
     over: tuple[float, str] = (inf, "")
 
 
-DIGIT = re.compile(r"\d")
 _MMOL_METERS = "bms?|bgl|bsl|hgt"
 _MG_METERS = "g?rbs|fsbs|fsbg|fbs|accu-? ?che[ck]+|finger ?stick|d-?stick|bst"
 _MEASURES = {
@@ -97,10 +96,6 @@ _BARE_TEMPERATURE = re.compile(
 )
 _FEVER_DECIMAL = re.compile(r"(?<![\w.])(?:3[5-9]|4[0-2]|10[0-7])\.\d(?!\d| ?(?:kg|lb|cm|w))")
 _GCS_PARTS = re.compile(r"\b(?:gcs\W*)?e([1-4])\W?v([1-5t])\W?m([1-6])\b")
-_METER_LIMIT = re.compile(
-    rf"\b(?:{_MEASURES['glucose'].labels}|glucometer|meter){_LINK}"
-    r"\"?(hi|lo|(?:(?<=reading )|(?<=reads ))high|too high to read|unreadable|unrecordable)\b\"?"
-)
 _BURNT_AREA = re.compile(r"\b(\d{1,3}) ?%(?: ?t?bsa\b)?")
 _SIGNS_OF_HIGH_SUGAR = re.compile(r"\b(?:dka|hhs|ketones?|hypergly|high (?:blood )?(?:sugar|glucose|bs|bg))")
 _INFANT_AGE = re.compile(r"(?<![\w.])(\d{1,2})(?:[ -]?(d|w|m)(?:ay|eek|k|onth|th|o)?s?|/(7|52|12))[ -]?old\b")
@@ -112,10 +107,6 @@ _UNREAD = Meaning("unknown")
 
 def measurements(text: str) -> Iterator[Stretch]:
     """Every measurement in a plain text. Where two overlap, the first given is the better reading."""
-    for match in _METER_LIMIT.finditer(text):
-        yield Stretch(*match.span(), _complaint("extreme_blood_sugar" if match[1] != "lo" else "low_blood_sugar"))
-    if not DIGIT.search(text):
-        return
     for match in _GCS_PARTS.finditer(text):
         yield _read(*match.span(), "gcs", sum(int(part.replace("t", "1")) for part in match.groups()))
     for match in _LABELLED.finditer(text):

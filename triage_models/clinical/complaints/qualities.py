@@ -4,26 +4,22 @@ import re
 from collections.abc import Iterator
 
 from triage_models.clinical.complaints.findings import Finding
+from triage_models.clinical.complaints.spelling import PLAIN_WORD
 from triage_models.clinical.complaints.tokens import Token
 from triage_models.clinical.complaints.vocabulary import WORD_ENTRIES
 
-_QUALITY_ENTRIES = [entry for entry in WORD_ENTRIES if entry.section == "quality"]
-QUALITIES = frozenset(entry.heading[0] for entry in _QUALITY_ENTRIES)
-_BY_PHRASE = {
-    phrase: [each.heading[0] for each in _QUALITY_ENTRIES if phrase in each.terms]
-    for entry in _QUALITY_ENTRIES
-    for phrase in entry.terms
-}
-_FIRST_WORDS = frozenset(phrase.split()[0] for phrase in _BY_PHRASE)
-_LONGEST_PHRASE = max(len(phrase.split()) for phrase in _BY_PHRASE)
-_WORD = re.compile(r"[a-z]+|[\d/]+|\+{3}")
+QUALITIES = {entry.heading[0]: entry.terms for entry in WORD_ENTRIES if entry.section == "quality"}
+_BY_FIRST_WORD: dict[str, list[tuple[list[str], str]]] = {}
+for _quality, _terms in QUALITIES.items():
+    for _phrase in map(PLAIN_WORD.findall, _terms):
+        _BY_FIRST_WORD.setdefault(_phrase[0], []).append((_phrase, _quality))
 _CLAUSE_END = re.compile(r"[,;\n]|\.(?!\d)|$")
-_DENIAL = re.compile(r"\b(?:no|not|non|nil|never|without|denies|self)\b(?:\W+\w+)?\W*$")
+_DENIALS = {"no", "not", "non", "nil", "never", "without", "denies", "self"}
 
 
-def qualities(text: str, tokens: list[Token], findings: list[Finding]) -> frozenset[tuple[str, str]]:
+def qualities(text: str, words: set[str], tokens: list[Token], findings: list[Finding]) -> frozenset[tuple[str, str]]:
     """Each quality in a plain text, with the key of each complaint that it is said of."""
-    if not findings or _FIRST_WORDS.isdisjoint(_WORD.findall(text)):
+    if not findings or _BY_FIRST_WORD.keys().isdisjoint(words):
         return frozenset()
     said = set()
     subjects: list[Finding] = []
@@ -43,8 +39,12 @@ def qualities(text: str, tokens: list[Token], findings: list[Finding]) -> frozen
 
 
 def _in_clause(clause: str) -> Iterator[str]:
-    words = _WORD.findall(clause)
+    words = PLAIN_WORD.findall(clause)
     for first, word in enumerate(words):
-        if word in _FIRST_WORDS and not _DENIAL.search(" ".join(words[:first])):
-            phrases = (" ".join(words[first : first + length]) for length in range(1, _LONGEST_PHRASE + 1))
-            yield from (quality for phrase in phrases for quality in _BY_PHRASE.get(phrase, ()))
+        for phrase, quality in _BY_FIRST_WORD.get(word, ()):
+            if words[first : first + len(phrase)] == phrase and not _is_denied(words[:first]):
+                yield quality
+
+
+def _is_denied(before: list[str]) -> bool:
+    return not _DENIALS.isdisjoint(before[-2:])

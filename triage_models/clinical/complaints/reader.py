@@ -1,6 +1,9 @@
 """Reading a typed chief complaint."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 from triage_models.clinical.complaints import scope
@@ -11,13 +14,14 @@ from triage_models.clinical.complaints.gestation import GESTATION, gestations
 from triage_models.clinical.complaints.idioms import idioms
 from triage_models.clinical.complaints.measurements import Stretch, Values, measurements
 from triage_models.clinical.complaints.qualities import qualities
-from triage_models.clinical.complaints.spelling import plain
-from triage_models.clinical.complaints.tokens import tokenize
-from triage_models.clinical.complaints.unread import unread_details, unread_negatives, unread_words
+from triage_models.clinical.complaints.spelling import PLAIN_WORD, plain
+from triage_models.clinical.complaints.tokens import Token, tokenize
+from triage_models.clinical.complaints.unread import unread
 from triage_models.clinical.complaints.vocabulary import COMPLAINTS, Complaint
 from triage_models.errors import InputError
 
 MAX_LENGTH = 2000
+_DIGIT = re.compile(r"\d")
 _OF_PREGNANCY = {"pregnancy", "pregnancy_problem", "bleeding_in_pregnancy", "labor", "reduced_fetal_movements"}
 _HEAD_INJURIES = {"head_injury", "head_laceration", "facial_injury", "facial_laceration"}
 
@@ -30,7 +34,7 @@ class Span(NamedTuple):
     complaint: Complaint
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class ParsedComplaint:
     """What a text says: complaints affirmed, denied, `past` and in the `family`, unknown words, and mended typos."""
 
@@ -47,10 +51,17 @@ class ParsedComplaint:
     immunosuppressed: bool = False
     anticoagulated: bool = False
     postpartum: bool = False
-    spans: tuple[Span, ...] = ()
-    """Each mention of an affirmed complaint."""
     qualities: frozenset[tuple[str, str]] = frozenset()
     """What is said of the affirmed complaints: ("sudden", "back_pain")."""
+
+    @property
+    def spans(self) -> tuple[Span, ...]:
+        """Each mention of an affirmed complaint. Few callers ask, so the text is read again."""
+        _, tokens, present = _read(self.text)
+        _, places = plain(self.text)
+        return tuple(
+            Span(places[tokens[f.start].start], places[tokens[f.end].end - 1] + 1, f.complaint) for f in present
+        )
 
     @property
     def pregnant(self) -> bool:
@@ -62,70 +73,64 @@ def read_complaint(text: str) -> ParsedComplaint:
     """Read a chief complaint as a nurse types it. A complaint both affirmed and denied counts as affirmed."""
     if len(text) > MAX_LENGTH:
         raise InputError(f"The complaint has {len(text):,} characters; the limit is {MAX_LENGTH:,}.", "complaint")
-    plain_text, places = plain(text)
-    stretches = _stretches(plain_text)
+    return _read(text)[0]
+
+
+def _read(text: str) -> tuple[ParsedComplaint, list[Token], list[Finding]]:
+    plain_text, _ = plain(text)
+    words = set(PLAIN_WORD.findall(plain_text))
+    stretches = _stretches(plain_text, words)
     tokens, corrected = tokenize(plain_text, stretches)
     tokens = with_answers(in_context(tokens, plain_text))
     findings, unused = find(tokens)
-    denied = scope.denied(tokens, findings)
-    not_denied = _without(findings, denied)
-    family = scope.of_relatives(tokens, not_denied)
-    own = _without(not_denied, family)
-    past = scope.past(tokens, own)
-    present = _without(own, past)
+    present, denied, past, family = scope.sort_out(tokens, findings)
     states = scope.states(tokens, findings)
-    keys = {finding.complaint.key for finding in present}
-    if keys & _HEAD_INJURIES and (drug := states.get("anticoagulated")) is not None:
+    if "anticoagulated" in states and any(finding.complaint.key in _HEAD_INJURIES for finding in present):
+        drug = states["anticoagulated"]
         present = [*present, Finding(drug, drug, COMPLAINTS["head_injury_on_anticoagulants"])]
-    affirmed = _distinct(present)
-    values = [value for stretch in stretches for value in stretch.values]
-    unread = [
-        *unread_words(tokens, unused),
-        *unread_negatives(tokens, findings, plain_text),
-        *unread_details(tokens, present, plain_text),
-        *scope.doubtful_dates(tokens, past),
-    ]
-    # Where nothing was found, even filler may have been the complaint.
-    unknown = unread if findings or states or any(name != "age" for name, _ in values) else text.split()
-    return ParsedComplaint(
+    affirmed = {finding.complaint.key: finding.complaint for finding in present}
+    values, weeks = _amounts(stretches) if stretches else ((), None)
+    if findings or states or any(name != "age" for name, _ in values):
+        unknown = unread(plain_text, tokens, unused, findings, present) + scope.doubtful_dates(tokens, past)
+    else:
+        # Where nothing was found, even filler may have been the complaint.
+        unknown = text.split()
+    reading = ParsedComplaint(
         text=text,
-        complaints=affirmed,
-        denied=_only_among(denied, findings, affirmed),
-        unknown=tuple(dict.fromkeys(unknown)),
-        corrected=tuple(dict.fromkeys(corrected)),
-        past=_only_among(past, findings, affirmed),
-        family=_only_among(family, findings, affirmed),
-        values=tuple(value for value in values if value[0] != GESTATION),
-        gestation_weeks=max((weeks for name, weeks in values if name == GESTATION), default=None),
+        complaints=tuple(affirmed.values()),
+        denied=_not_affirmed(denied, affirmed) if denied else (),
+        unknown=tuple(dict.fromkeys(unknown)) if unknown else (),
+        corrected=tuple(dict.fromkeys(corrected)) if corrected else (),
+        past=_not_affirmed(past, affirmed) if past else (),
+        family=_not_affirmed(family, affirmed) if family else (),
+        values=values,
+        gestation_weeks=weeks,
         immunosuppressed="immunosuppressed" in states,
         anticoagulated="anticoagulated" in states,
-        postpartum="postpartum" in states or "postpartum" in keys,
-        spans=tuple(
-            Span(places[tokens[f.start].start], places[tokens[f.end].end - 1] + 1, f.complaint) for f in present
-        ),
-        qualities=qualities(plain_text, tokens, present),
+        postpartum="postpartum" in states or "postpartum" in affirmed,
+        qualities=qualities(plain_text, words, tokens, present),
     )
+    return reading, tokens, present
 
 
-def _stretches(text: str) -> list[Stretch]:
+def _amounts(stretches: list[Stretch]) -> tuple[Values, float | None]:
+    """The measurements, and the weeks of gestation."""
+    values = [value for stretch in stretches for value in stretch.values]
+    weeks = max((amount for name, amount in values if name == GESTATION), default=None)
+    return tuple(value for value in values if value[0] != GESTATION), weeks
+
+
+def _stretches(text: str, words: set[str]) -> list[Stretch]:
     """The measurements, gestations and idioms in typed order, none overlapping another."""
+    found: Iterable[Stretch] = idioms(text, words)
+    if _DIGIT.search(text) or "trimester" in words:
+        found = chain(measurements(text), gestations(text), found)
     kept: list[Stretch] = []
-    for stretch in (*measurements(text), *gestations(text), *idioms(text)):
+    for stretch in found:
         if not any(stretch.start < other.end and other.start < stretch.end for other in kept):
             kept.append(stretch)
     return sorted(kept)
 
 
-def _without(findings: list[Finding], taken: set[Finding]) -> list[Finding]:
-    return [finding for finding in findings if finding not in taken] if taken else findings
-
-
-def _distinct(findings: list[Finding]) -> tuple[Complaint, ...]:
-    return tuple({finding.complaint.key: finding.complaint for finding in findings}.values())
-
-
-def _only_among(taken: set[Finding], findings: list[Finding], affirmed: tuple[Complaint, ...]) -> tuple[Complaint, ...]:
-    """The complaints of these findings in typed order, less any that is also affirmed."""
-    if not taken:
-        return ()
-    return _distinct([finding for finding in findings if finding in taken and finding.complaint not in affirmed])
+def _not_affirmed(findings: list[Finding], affirmed: dict[str, Complaint]) -> tuple[Complaint, ...]:
+    return tuple(dict.fromkeys(each.complaint for each in findings if each.complaint.key not in affirmed))

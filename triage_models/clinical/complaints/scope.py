@@ -9,6 +9,7 @@ from triage_models.clinical.complaints.findings import Finding
 from triage_models.clinical.complaints.tokens import Token
 from triage_models.clinical.complaints.vocabulary import COMPLAINTS, TAGS
 
+_CUES = {"no", "denies", "answered_no", "minus", "signs", "history", "long_ago", "family"}
 _PADDING = {"filler", "now", "number"}
 _JOINS = {",", "and", "&", "or", "nor", "and / or", "/"}
 _NEGATIVE = ("no ", "not ", "cant", "cannot", "unable", "wont")
@@ -23,6 +24,7 @@ _OBSERVED_GROUPS = {"arrest", "coma_or_shock", "respiratory_distress"}
 
 # No red flag alone, but half of one.
 _GRAVE_IN_COMPANY = {"pregnancy", "postpartum", "head_injury"}
+_GRAVE = COMPLAINTS["head_injury_on_anticoagulants"]
 
 
 class _Item(NamedTuple):
@@ -41,7 +43,23 @@ def _is_grave(finding: Finding) -> bool:
     return finding.complaint.red_flag or finding.complaint.key in _GRAVE_IN_COMPANY
 
 
-def denied(tokens: list[Token], findings: list[Finding]) -> set[Finding]:
+def sort_out(
+    tokens: list[Token], findings: list[Finding]
+) -> tuple[list[Finding], list[Finding], list[Finding], list[Finding]]:
+    """The findings that are present, denied, past and a relative's, each in typed order."""
+    if _CUES.isdisjoint([token.kind for token in tokens]):
+        return findings, [], [], []
+    rest, denied = _parted(findings, _denied(tokens, findings))
+    rest, family = _parted(rest, _of_relatives(tokens, rest))
+    present, past = _parted(rest, _past(tokens, rest))
+    return present, denied, past, family
+
+
+def _parted(findings: list[Finding], taken: set[Finding]) -> tuple[list[Finding], list[Finding]]:
+    return [each for each in findings if each not in taken], [each for each in findings if each in taken]
+
+
+def _denied(tokens: list[Token], findings: list[Finding]) -> set[Finding]:
     """The findings that a denial reaches."""
     reached = _dashed(tokens, findings)
     for position, token in enumerate(tokens):
@@ -61,7 +79,7 @@ def denied(tokens: list[Token], findings: list[Finding]) -> set[Finding]:
     return reached
 
 
-def past(tokens: list[Token], findings: list[Finding]) -> set[Finding]:
+def _past(tokens: list[Token], findings: list[Finding]) -> set[Finding]:
     """The findings that are history. A symptom never is: "h/o chest pain" is how many chart today's complaint."""
     if not any(token.kind in ("history", "long_ago") for token in tokens):
         return set()
@@ -76,9 +94,11 @@ def past(tokens: list[Token], findings: list[Finding]) -> set[Finding]:
     return certain | events if set(findings) - certain - events else certain
 
 
-def doubtful_dates(tokens: list[Token], past: set[Finding]) -> list[str]:
+def doubtful_dates(tokens: list[Token], past: list[Finding]) -> list[str]:
     """Each number taken for the year of a grave event, where it may have been the time: "overdose 2015, vomiting"."""
-    events = [finding for finding in _tagged(list(past), "event") if finding.complaint.red_flag]
+    if not past:
+        return []
+    events = [finding for finding in _tagged(past, "event") if finding.complaint.red_flag]
     return [
         token.text
         for position, token in enumerate(tokens)
@@ -86,7 +106,7 @@ def doubtful_dates(tokens: list[Token], past: set[Finding]) -> list[str]:
     ]
 
 
-def of_relatives(tokens: list[Token], findings: list[Finding]) -> set[Finding]:
+def _of_relatives(tokens: list[Token], findings: list[Finding]) -> set[Finding]:
     """The findings that are someone else's illness."""
     reached = _history(tokens, findings, "family")
     return _tagged(reached, "condition") | _tagged(reached, "event")
@@ -95,8 +115,7 @@ def of_relatives(tokens: list[Token], findings: list[Finding]) -> set[Finding]:
 def states(tokens: list[Token], findings: list[Finding]) -> dict[str, int]:
     """What holds of the patient, such as "anticoagulated", with the position of the token that says so."""
     # Each is weighed as a grave finding would be, so that it too stands in doubt.
-    grave = COMPLAINTS["head_injury_on_anticoagulants"]
-    said = [Finding(position, position, grave) for position, token in enumerate(tokens) if token.state]
+    said = [Finding(position, position, _GRAVE) for position, token in enumerate(tokens) if token.state]
     if not said:
         return {}
     everything = sorted(findings + said, key=lambda finding: finding.start)
@@ -104,7 +123,7 @@ def states(tokens: list[Token], findings: list[Finding]) -> dict[str, int]:
     courses = [
         each for each in said if tokens[each.start].state != "immunosuppressed" or "chemo" in tokens[each.start].text
     ]
-    ended = denied(tokens, everything) | set(_dated(tokens, courses, lambda cue: "mo" not in cue.text))
+    ended = _denied(tokens, everything) | set(_dated(tokens, courses, lambda cue: "mo" not in cue.text))
     return {tokens[each.start].state: each.start for each in said if each not in ended}
 
 

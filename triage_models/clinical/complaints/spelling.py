@@ -3,9 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from typing import NamedTuple
 
-_WORD = re.compile(
+WORD = re.compile(
     r"""
       [a-z]+(?=[ ,]|$)                     # a plain word, tried first because most are
     | \(\s*[-+](?:\s*/\s*[-+])*\s*\)     # (-), (+/-)
@@ -20,41 +19,30 @@ _WORD = re.compile(
     """,
     re.VERBOSE,
 )
+PLAIN_WORD = re.compile(r"[a-z]+|[\d/]+|\+{3}")
 _BRITISH = re.compile(r"[ao]e(?=[a-z]{2}|a)")
+_NOT_PLAIN = re.compile(r"['[\]|=\t\\]")
 _PLAIN = str.maketrans(
     {"'": "", "’": "", "–": " - ", "—": " - ", "−": "-", "[": "(", "]": ")", "|": ";", "=": ":", "\t": ":", "\\": "/"}
 )
 
 
-class Word(NamedTuple):
-    """A word, number or mark, and where it lies in the plain text."""
-
-    text: str
-    start: int
-    end: int
-
-
 def plain(text: str) -> tuple[str, Sequence[int]]:
     """The text in lower case and plain characters, and the place in `text` of each of them."""
-    if text.isascii() and "'" not in text:
-        return text.lower().translate(_PLAIN), range(len(text))
+    if text.isascii() and not _NOT_PLAIN.search(text):
+        return text.lower(), range(len(text))
     pieces = [unicodedata.normalize("NFKC", character).lower().translate(_PLAIN) for character in text]
     return "".join(pieces), [place for place, piece in enumerate(pieces) for _ in piece]
 
 
-def words_in(plain_text: str, start: int, end: int) -> list[Word]:
-    """The words, numbers and punctuation of a stretch of plain text."""
-    words = []
-    for match in _WORD.finditer(plain_text, start, end):
-        text = match[0]
-        words.append(Word(text.replace(".", "") if text[0].isalpha() else text, *match.span()))
-    return words
+def undotted(word: str) -> str:
+    """S.O.B. is sob, and 38.5 keeps its point."""
+    return word.replace(".", "") if word[0].isalpha() else word
 
 
 def split(text: str) -> list[str]:
     """The lower-case words, numbers and punctuation of a text."""
-    plain_text, _ = plain(text)
-    return [word.text for word in words_in(plain_text, 0, len(plain_text))]
+    return [undotted(word) for word in WORD.findall(plain(text)[0])]
 
 
 def fold(word: str) -> str:

@@ -1,21 +1,23 @@
 """Text into tokens: the longest known phrases, after mending typos."""
 
 import re
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterable
+from dataclasses import dataclass
 
-from triage_models.clinical.complaints.lexicon import Meaning, Phrase, lexicon
+from triage_models.clinical.complaints.lexicon import Lexicon, Meaning, lexicon
 from triage_models.clinical.complaints.measurements import Stretch
-from triage_models.clinical.complaints.spelling import Word, words_in
+from triage_models.clinical.complaints.spelling import WORD, undotted
 from triage_models.clinical.complaints.typos import intended, is_harmless
 
 _NUMBER = re.compile(r"\d[\d./:]*(?:st|nd|rd|th)?|[xq]\d+[a-z]*|[gpclts]\d")
 _LONGEST_PHRASE = 12
+_RELATIVE = Meaning("filler", ("relative",))
 _TROUBLES = {("problem",), ("abnormal",), ("loss",), ("infection",), ("discomfort",)}
 _POSSESSIVES = {"his", "her", "my", "their", "pt", "pts", "patients"}
 
 
-class Token(NamedTuple):
+@dataclass(slots=True)
+class Token:
     """A phrase as typed. Its kind is the lexicon's, "number", "unknown", "minus" for -loc or "signs" for (+/-)."""
 
     kind: str
@@ -26,10 +28,11 @@ class Token(NamedTuple):
     end: int
 
     def read_as(self, kind: str, *names: str) -> "Token":
-        return self._replace(kind=kind, names=names)
+        return Token(kind, names, self.state, self.text, self.start, self.end)
 
 
-class _Word(NamedTuple):
+@dataclass(slots=True)
+class _Word:
     standard: str
     typed: str
     start: int
@@ -42,72 +45,82 @@ def tokenize(text: str, stretches: Iterable[Stretch]) -> tuple[list[Token], list
     corrected: list[tuple[str, str]] = []
     start = 0
     for stretch in stretches:
-        tokens += _phrases(_mended(words_in(text, start, stretch.start), corrected))
+        tokens += _phrases(_words(text, start, stretch.start, corrected))
         tokens.append(Token(*stretch.meaning, text[stretch.start : stretch.end], stretch.start, stretch.end))
         start = stretch.end
-    return tokens + _phrases(_mended(words_in(text, start, len(text)), corrected)), corrected
+    return tokens + _phrases(_words(text, start, len(text), corrected)), corrected
 
 
-def _mended(words: list[Word], corrected: list[tuple[str, str]]) -> list[_Word]:
+def _words(text: str, start: int, end: int, corrected: list[tuple[str, str]]) -> list[_Word]:
+    spellings = lexicon().spellings
+    words = []
+    for match in WORD.finditer(text, start, end):
+        typed = match[0]
+        if typed in spellings:
+            words.append(_Word(spellings[typed], typed, match.start(), match.end()))
+        else:
+            for part in _parted(undotted(typed), *match.span()):
+                words += _mended(*part, corrected)
+    return words
+
+
+def _parted(word: str, start: int, end: int) -> list[tuple[str, int, int]]:
+    """The sign of "-loc" and the number of "pain8" are words of their own."""
+    if word[0] == "-" and word[1:].isalpha() and word != "-ve":
+        return [("−", start, start + 1), (word[1:], start + 1, end)]
+    if word[-1].isdigit() and word[:2].isalpha():
+        cut = len(word.rstrip("0123456789"))
+        return [(word[:cut], start, start + cut), (word[cut:], start + cut, end)]
+    return [(word, start, end)]
+
+
+def _mended(typed: str, start: int, end: int, corrected: list[tuple[str, str]]) -> list[_Word]:
     known = lexicon()
-    mended = []
-    for typed, start, end in _parted(words):
-        standard = known.spellings.get(typed) or known.standard(typed)
-        if typed not in known.spellings and standard not in known.words and (meant := intended(typed)):
-            corrected.append((typed, meant))
-            mended += [_Word(known.spellings[word], word, start, end) for word in meant.split()]
-        else:
-            mended.append(_Word(standard, typed, start, end))
-    return mended
-
-
-def _parted(words: list[Word]) -> Iterator[Word]:
-    for word in words:
-        text, start, end = word
-        if text[0] == "-" and text[1:].isalpha() and text != "-ve":
-            yield from (Word("−", start, start + 1), Word(text[1:], start + 1, end))
-        elif text[-1].isdigit() and text[:2].isalpha() and text not in lexicon().spellings:
-            cut = len(text.rstrip("0123456789"))
-            yield from (Word(text[:cut], start, start + cut), Word(text[cut:], start + cut, end))
-        else:
-            yield word
+    standard = known.spellings.get(typed) or known.standard(typed)
+    if typed not in known.spellings and standard not in known.words and (meant := intended(typed)):
+        corrected.append((typed, meant))
+        return [_Word(known.spellings[word], word, start, end) for word in meant.split()]
+    return [_Word(standard, typed, start, end)]
 
 
 def _phrases(words: list[_Word]) -> list[Token]:
+    known = lexicon()
     tokens: list[Token] = []
     start = 0
     while start < len(words):
-        meaning, end = _phrase_at(words, start)
+        meaning, end = _longest(known, words, start)
+        if words[start].typed in ("no", "non") or words[end - 1].typed == "blood" or meaning == _RELATIVE:
+            meaning, end = _shorter_phrase(known, words, start)
         first, last = words[start], words[end - 1]
         typed = first.typed if first is last else " ".join([word.typed for word in words[start:end]])
-        token = Token(*(meaning or _unlisted(first.typed)), typed, first.start, last.end)
-        # A phrase shares its pain with a site beside it: "chest pain in pregnancy", "chronic pain in chest".
-        is_phrase = token.kind == "complaint"
-        if is_phrase and first.typed in ("pain", "pressure") and tokens and tokens[-1].kind == "site":
-            tokens.append(Token("symptom", (first.typed,), "", first.typed, first.start, first.end))
-        if meaning or first.typed not in lexicon().little:
-            tokens.append(token)
-        if is_phrase and last.typed == "pain" and end < len(words) and words[end].typed in lexicon().little:
-            tokens.append(Token("symptom", ("pain",), "", "pain", last.start, last.end))
         start = end
+        if not meaning and typed in known.little:
+            continue
+        kind, names, state = meaning or _unlisted(first.typed)
+        # A phrase shares its pain with a site beside it: "chest pain in pregnancy", "chronic pain in chest".
+        if kind == "complaint" and first.typed in ("pain", "pressure") and tokens and tokens[-1].kind == "site":
+            tokens.append(Token("symptom", (first.typed,), "", first.typed, first.start, first.end))
+        tokens.append(Token(kind, names, state, typed, first.start, last.end))
+        if kind == "complaint" and last.typed == "pain" and end < len(words) and words[end].typed in known.little:
+            tokens.append(Token("symptom", ("pain",), "", "pain", last.start, last.end))
     return tokens
 
 
-def _phrase_at(words: list[_Word], start: int) -> tuple[Meaning | None, int]:
+def _shorter_phrase(known: Lexicon, words: list[_Word], start: int) -> tuple[Meaning | None, int]:
     """The longest phrase, unless it would rob the next of a word."""
-    meaning, end = _longest(words, start)
-    if words[start].typed == "no" and _is_denied_trouble(words, start, end):
+    meaning, end = _longest(known, words, start)
+    if words[start].typed == "no" and _is_denied_trouble(known, words, start, end):
         return Meaning("no"), start + 1
     if words[start].typed == "non" and not meaning and start + 1 < len(words):
         return _negated(words[start + 1]), start + 2
-    if meaning and meaning.names == ("relative",) and not _opens_clause(words, start):
+    if meaning == _RELATIVE and not _opens_clause(words, start):
         # "Per wife had a stroke": the relative only tells of it.
         return Meaning("filler", ("person",)), end
     if end - start > 1 and words[end - 1].typed == "blood":
         # "Vomiting blood sugar 400": the blood belongs to the sugar.
-        following, _ = _longest(words, end - 1)
+        following, _ = _longest(known, words, end - 1)
         if following and following.names in (("sugar",), ("blood_pressure",)):
-            return _longest(words[: end - 1], start)
+            return _longest(known, words[: end - 1], start)
     return meaning, end
 
 
@@ -124,24 +137,26 @@ def _opens_clause(words: list[_Word], start: int) -> bool:
     return not start or words[start - 1].typed in (",", ".", ";", "(", "\n", "and", "but")
 
 
-def _is_denied_trouble(words: list[_Word], start: int, end: int) -> bool:
+def _is_denied_trouble(known: Lexicon, words: list[_Word], start: int, end: int) -> bool:
     """Tells "no breathing difficulty" from "no breathing"."""
-    site, site_end = _longest(words, start + 1)
-    symptom, _ = _longest(words, end)
+    site, site_end = _longest(known, words, start + 1)
+    symptom, _ = _longest(known, words, end)
     return bool(site and site.kind == "site" and site_end == end and symptom and symptom.names in _TROUBLES)
 
 
-def _longest(words: list[_Word], start: int) -> tuple[Meaning | None, int]:
-    known = lexicon()
+def _longest(known: Lexicon, words: list[_Word], start: int) -> tuple[Meaning | None, int]:
     meaning, end = None, start + 1
-    phrase: Phrase = ()
-    for index in range(start, min(start + _LONGEST_PHRASE, len(words))):
-        longer = (*phrase, words[index].standard)
-        if longer in known.meanings:
-            meaning, end = known.meanings[longer], index + 1
-        if not phrase or words[index].typed not in known.little:
-            phrase = longer
-        if phrase not in known.beginnings:
+    branch = known.phrases
+    for index in range(start, len(words)):
+        word = words[index]
+        longer = branch.get(word.standard)
+        if longer is not None and longer.meaning:
+            meaning, end = longer.meaning, index + 1
+        if index == start or word.typed not in known.little:
+            if not longer:
+                break
+            branch = longer
+        elif index - start >= _LONGEST_PHRASE:
             break
     return meaning, end
 

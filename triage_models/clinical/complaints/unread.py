@@ -7,6 +7,7 @@ from triage_models.clinical.complaints.findings import Finding
 from triage_models.clinical.complaints.tokens import Token
 from triage_models.clinical.complaints.typos import is_ordinary
 
+_MAY_BE_UNREAD = {"unknown", "number", "filler"}
 _TESTS = {("lab",), ("troponin",), ("potassium",), ("hemoglobin",), ("sugar",), ("blood_pressure",), ("heart_rate",)}
 _NEGATIVES = {"no", "not", "wont", "isnt", "doesnt", "didnt", "hasnt", "dont", "wasnt", "no longer"}
 _PLAIN_WORDS = {("everyday",), ("person",)}
@@ -21,7 +22,15 @@ _DEPEND_ON_DETAILS = frozenset(
 _FEWEST_WORDS_OF_A_STORY = 2
 
 
-def unread_words(tokens: list[Token], unused: set[int]) -> list[str]:
+def unread(
+    text: str, tokens: list[Token], unused: set[int], findings: list[Finding], present: list[Finding]
+) -> list[str]:
+    if not unused and _MAY_BE_UNREAD.isdisjoint([token.kind for token in tokens]):
+        return []
+    return [*_words(tokens, unused), *_negatives(tokens, findings, text), *_details(tokens, present, text)]
+
+
+def _words(tokens: list[Token], unused: set[int]) -> list[str]:
     """The words that made no finding, and the results that were not read: "trop 450"."""
     unread: dict[int, str] = {}
     for position, token in enumerate(tokens):
@@ -37,7 +46,7 @@ def unread_words(tokens: list[Token], unused: set[int]) -> list[str]:
     return list(unread.values())
 
 
-def unread_negatives(tokens: list[Token], findings: list[Finding], text: str) -> Iterator[str]:
+def _negatives(tokens: list[Token], findings: list[Finding], text: str) -> Iterator[str]:
     """Each "no" or "not" that denies nothing. Everyday words can be grave together: "not making a sound"."""
     for position, token in enumerate(tokens):
         if token.text in _NEGATIVES and token.kind in ("no", "filler"):
@@ -47,7 +56,7 @@ def unread_negatives(tokens: list[Token], findings: list[Finding], text: str) ->
                 yield text[token.start : rest[-1].end]
 
 
-def unread_details(tokens: list[Token], present: list[Finding], text: str) -> Iterator[str]:
+def _details(tokens: list[Token], present: list[Finding], text: str) -> Iterator[str]:
     """Beside a complaint that may be grave, everyday words are not passed over: "wheezy, working hard"."""
     if _DEPEND_ON_DETAILS.isdisjoint(finding.complaint.key for finding in present):
         return

@@ -17,6 +17,9 @@ class Complaint:
     red_flag: bool = False
     suggests: str | None = None
 
+    def __hash__(self) -> int:
+        return hash(self.key)
+
     @property
     def level(self) -> int | None:
         """The least urgent triage level that fits: 1 for what needs resuscitation now, 2 for another red flag."""

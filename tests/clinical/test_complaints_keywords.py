@@ -1,0 +1,25 @@
+import pytest
+
+from triage_models.clinical.complaints import idioms, read_complaint
+from triage_models.clinical.complaints.keywords import keywords
+
+
+@pytest.mark.parametrize(
+    ("pattern", "expected"),
+    [
+        (r"haloe?s", {"halo"}),
+        (r"cold (?:and painful )?leg", {"cold"}),
+        (r"(?<!unresponsive )fit(?! and well)", {"fit"}),
+        (r"od(?= tablets)", {"tablets"}),
+        (r"[a-z(]+\w{0,3} (?:mph|kph)", {"mph", "kph"}),
+        (r"stab|\d+", set()),
+    ],
+)
+def test_keywords_are_in_every_match(pattern, expected):
+    assert keywords(pattern) == expected
+
+
+def test_a_word_outside_the_vocabulary_is_not_remembered():
+    read_complaint("cough, zyxwv")
+    assert "cough" in idioms._BY_WORD
+    assert "zyxwv" not in idioms._BY_WORD

@@ -1,0 +1,45 @@
+"""The letters without which a regular expression cannot match, so that most need never be tried.
+
+>>> sorted(keywords(r"(?:stiff|locked) jaws?"))
+['locked', 'stiff']
+"""
+
+import re
+from collections.abc import Iterator
+
+_PIECE = re.compile(
+    r"""(?P<opens>\((?:\?(?:P<\w+>|:|<?[=!]))?)
+    | (?P<piece>(?:[a-z](?![?*{]))+ | \\. | \[[^\]]*\] | .) (?P<optional>[?*]|\{0,\d+\})?""",
+    re.VERBOSE,
+)
+
+
+def keywords(pattern: str) -> set[str]:
+    """Runs of letters, of which every match holds one. Empty where there are none."""
+    return _of_group(_PIECE.finditer(pattern))[0]
+
+
+def _of_group(pieces: Iterator[re.Match[str]]) -> tuple[set[str], bool]:
+    """The keywords up to the closing bracket, and whether the group is optional."""
+    alternatives: list[list[set[str]]] = [[]]
+    is_optional = False
+    for match in pieces:
+        if match["opens"]:
+            inner, may_be_absent = _of_group(pieces)
+            if inner and not may_be_absent and not match["opens"].endswith("!"):
+                alternatives[-1].append(inner)
+        elif match["piece"] == "|":
+            alternatives.append([])
+        elif match["piece"] == ")":
+            is_optional = bool(match["optional"])
+            break
+        elif match["piece"].isalpha() and not match["optional"]:
+            alternatives[-1].append({match["piece"]})
+    if not all(alternatives):
+        return set(), is_optional
+    return {word for needed in alternatives for word in max(needed, key=_rarity)}, is_optional
+
+
+def _rarity(words: set[str]) -> float:
+    """Each further letter makes a run about five times as rare."""
+    return -sum(5.0 ** -len(word) for word in words)
