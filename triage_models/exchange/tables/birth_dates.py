@@ -2,46 +2,38 @@
 
 import re
 from collections.abc import Iterable
-from datetime import date, datetime, timedelta
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from dateutil import parser
 from dateutil.relativedelta import relativedelta
 
 from triage_models.clinical.catalogue import VARIABLES
 from triage_models.clinical.units import DAYS_PER_YEAR
-from triage_models.clinical.variables import LONGEST_VALUE, quoted
+from triage_models.clinical.variables import quoted
 from triage_models.errors import InputError
-from triage_models.exchange.tables.blanks import is_missing
-from triage_models.exchange.tables.cells import REMEMBERED, Distinct, Parsed
+from triage_models.exchange.tables.cells import Distinct, Parsed
+from triage_models.exchange.tables.dates import date_text, read_date
 
-DAY_FIRST, MONTH_FIRST = "%d %m", "%m %d"
+DAY_FIRST, MONTH_FIRST = "dmy", "mdy"
 OLDEST = 120
 INFANCY = 2
 """Below this age days count. From it, an age is in completed years, as a person would type it."""
 
-_TIME = re.compile(r"(?:T|,?\s+|(?<=[a-zA-Z]\d{4}):)\d{1,2}:\d\d.*$")
-_THREE_NUMBERS = re.compile(r"(\d\d?)[./-] ?(\d\d?)[./-] ?(\d{4}|\d\d)")
-_SPREADSHEET_DAY = re.compile(r"(\d{5})([.,]\d*)?")
-_SHORT_YEAR = re.compile(r"(?!.*\d{4}).*")
-
 
 def date_orders(cells: Iterable[object]) -> tuple[str, ...]:
     """The orders of day and month that read the most of these dates."""
-    texts = [_without_time(cell) for cell in cells]
-    counts = {order: sum(_date(text, order) is not None for text in texts) for order in (DAY_FIRST, MONTH_FIRST)}
+    texts = [date_text(cell) for cell in cells]
+    counts = {order: sum(read_date(text, order) is not None for text in texts) for order in (DAY_FIRST, MONTH_FIRST)}
     return tuple(order for order, count in counts.items() if count == max(counts.values()))
 
 
 def is_a_date(cell: object) -> bool:
-    return any(_date(_without_time(cell), order) for order in (DAY_FIRST, MONTH_FIRST))
+    return any(read_date(date_text(cell), order) for order in (DAY_FIRST, MONTH_FIRST))
 
 
 def parse_ages(births: "pd.Series[Any]", visits: "pd.Series[Any]", orders: tuple[str, ...]) -> Parsed:
-    pairs = pd.Series(list(zip(map(_without_time, births), map(_without_time, visits), strict=True)), dtype=object)
+    pairs = pd.Series(list(zip(map(date_text, births), map(date_text, visits), strict=True)), dtype=object)
     distinct = Distinct.of(pairs)
     ages, refusals = np.full(len(distinct.values), np.nan), {}
     for place, (birth, visit) in enumerate(distinct.values.tolist()):
@@ -58,10 +50,10 @@ def _age(birth: str, visit: str, orders: tuple[str, ...]) -> float:
 
     ages = set()
     for order in orders:
-        born, seen = _date(birth, order), _date(visit, order)
+        born, seen = read_date(birth, order), read_date(visit, order)
         if not born or not seen:
             raise refusal(f"has no age, as {quoted(visit if born else birth)} is not a date. Write it as 2024-03-31.")
-        has_short_year = _SHORT_YEAR.fullmatch(birth)
+        has_short_year = not re.search(r"\d{4}", birth)
         if has_short_year and born > seen:
             born -= relativedelta(years=100)
         years = seen.year - born.year - ((seen.month, seen.day) < (born.month, born.day))
@@ -73,26 +65,3 @@ def _age(birth: str, visit: str, orders: tuple[str, ...]) -> float:
     if len(ages) > 1:
         raise refusal("depends on whether the day or the month comes first. Write dates as 2024-03-31.")
     return ages.pop()
-
-
-def _without_time(cell: object) -> str:
-    if pd.isna(cell) is True or is_missing(cell):
-        return ""
-    return _TIME.sub("", str(cell).strip()[:LONGEST_VALUE])
-
-
-@lru_cache(REMEMBERED)
-def _date(text: str, order: str) -> date | None:
-    try:
-        if numbers := _THREE_NUMBERS.fullmatch(text):
-            year = "%Y" if len(numbers[3]) == 4 else "%y"
-            return datetime.strptime(" ".join(numbers.groups()), f"{order} {year}").date()
-        if serial := _SPREADSHEET_DAY.fullmatch(text):
-            return date(1899, 12, 30) + timedelta(int(serial[1]))
-        if re.fullmatch(r"\d{4}-\d\d-\d\d|\d{8}", text):
-            return date.fromisoformat(text)
-        # The parser fills what a text lacks from a default, which two different defaults show up.
-        first, second = (parser.parse(text, default=datetime(2000 + each, each, each)) for each in (1, 3))
-    except (ValueError, OverflowError):
-        return None
-    return first.date() if first == second and not text.isdigit() else None
