@@ -56,6 +56,17 @@ class Curve(Schema):
     log_odds: tuple[float, ...]
 
 
+class AddedRisk(Schema):
+    """A second way to the outcome, such as shock, which normal findings elsewhere cannot take away.
+
+    It adds to the odds where a term would multiply them: exp(score) rises by exp(baseline) * (exp(signs) - 1).
+    """
+
+    baseline: Term
+    signs: tuple[Term, ...]
+    """None is ever under zero, and each is zero for a blank or a normal value."""
+
+
 class Training(Schema):
     """The patients whom one outcome was learned from."""
 
@@ -73,7 +84,7 @@ class Training(Schema):
 class OutcomeCard(Schema):
     """With its two files, all that gives one outcome's risk.
 
-    score    = the trees' margin + blank offsets + terms
+    score    = the trees' margin + blank offsets + terms, lifted by any added risk
     log-odds = intercept + slope * curve(score) + borrowed terms
     """
 
@@ -82,6 +93,7 @@ class OutcomeCard(Schema):
     """The files' names, which are given as the folder is packed. Outcomes may share them."""
     blank_offsets: dict[str, float] = {}
     terms: tuple[Term, ...] = ()
+    added_risk: AddedRisk | None = None
     curve: Curve | None = None
     intercept: float = 0
     slope: float = 1

@@ -47,7 +47,8 @@ class FittedOutcome:
 
     @property
     def terms(self) -> tuple[Term, ...]:
-        return *self.card.terms, *self.card.borrowed
+        added = self.card.added_risk
+        return *self.card.terms, *((added.baseline, *added.signs) if added else ()), *self.card.borrowed
 
     @cached_property
     def inputs(self) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ import numpy as np
 from triage_models.calculators.declaration import Setting
 from triage_models.clinical.arrays import Values
 from triage_models.clinical.patients import Patients
-from triage_models.inference.card import OutcomeCard
+from triage_models.inference.card import AddedRisk, OutcomeCard
 from triage_models.inference.encoding import ModelView
 from triage_models.inference.fitted import FittedOutcome
 from triage_models.log_odds import probability
@@ -52,6 +52,8 @@ def uncalibrated(fitted: FittedOutcome, view: ModelView) -> Values:
     score = fitted.trees.margins(view.matrix) + sum(map(view.effect, fitted.card.terms))
     if fitted.card.blank_offsets:
         score += np.isnan(view.matrix) @ fitted.blank_offsets
+    if fitted.card.added_risk:
+        score += _lifts(fitted.card.added_risk, view, score).sum(axis=0)
     return _curved(fitted.card, score)
 
 
@@ -74,6 +76,15 @@ def risks_of(fitted: FittedOutcome, view: ModelView, *, explain: bool = False) -
     return risks
 
 
+def _lifts(added: AddedRisk, view: ModelView, score: Values) -> Values:
+    """How far the added risk lifts the score, shared among its signs: a row for each."""
+    signs = np.array([view.effect(sign) for sign in added.signs])
+    together = signs.sum(axis=0)
+    lift = np.log1p(np.exp(view.effect(added.baseline) - score) * np.expm1(together))
+    shares: Values = signs * (lift / np.maximum(together, 1e-9))
+    return shares
+
+
 def _curved(card: OutcomeCard, score: Values) -> Values:
     return np.interp(score, card.curve.scores, card.curve.log_odds) if card.curve else score
 
@@ -85,6 +96,9 @@ def _explained(fitted: FittedOutcome, view: ModelView) -> Risks:
     for term in card.terms:
         bars[:, column(term.input)] += view.effect(term)
     average = values[:1, -1]
+    if added := card.added_risk:
+        for sign, lift in zip(added.signs, _lifts(added, view, average + bars.sum(axis=1)), strict=True):
+            bars[:, column(sign.input)] += lift
     if card.curve:
         # Each bar keeps its share of the way from the average patient to this one.
         moved = bars.sum(axis=1)
