@@ -9,7 +9,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks import bedside, crowd, one_patient, tables, tablet, validate
+from benchmarks import bedside, crowd, load, one_patient, tables, tablet, validate
 from benchmarks.report import Part, print_part, record
 from benchmarks.sizes import FULL, QUICK
 
@@ -23,6 +23,7 @@ PARTS: dict[str, Part] = {
     "crowd": crowd.crowd,
     "memory": crowd.memory,
     "upload": crowd.upload,
+    "load": load.load,
     "assess": one_patient.in_python,
     "http": one_patient.over_http,
     "help": tables.help_text,

@@ -40,12 +40,14 @@ class Lane:
         return response
 
 
-# Two lanes, so that one patient's long record never waits for a queue of lists.
+# A lane for each size, so that one patient's ordinary record waits for no list, and for no record of a whole life.
 LISTS = Lane(seconds=60, megabytes=1_000)
+RECORDS = Lane(seconds=30, megabytes=1_000)
 LONG_RECORDS = Lane(seconds=30, megabytes=1_500)
 
 
 def lane_of_record(body: bytes) -> Lane | None:
     # Judged without parsing, which is itself work. The time that a record takes follows its number of objects.
-    is_light = len(body) <= 200_000 and body.count(b"{") <= 800
-    return None if is_light else LONG_RECORDS
+    if len(body) > 3_000_000 or (objects := body.count(b"{")) > 20_000:
+        return LONG_RECORDS
+    return RECORDS if len(body) > 200_000 or objects > 800 else None
