@@ -162,8 +162,7 @@ def _alone(symptom: str) -> Complaint | None:
 def _compose(groups: list[_Group], tokens: list[Token]) -> tuple[list[Finding], list[int]]:
     if len(groups) == 1 and len(groups[0].sites) == len(groups[0].symptoms) == 1:
         # Most are as plain as "knee pain".
-        site, symptom = tokens[groups[0].sites[0]], tokens[groups[0].symptoms[0]]
-        complaint = compose(site.names[0], symptom.names[0])
+        complaint = compose(tokens[groups[0].sites[0]].names[0], tokens[groups[0].symptoms[0]].names[0])
         if complaint and not groups[0].beside_complaint:
             return [Finding(*groups[0].span, complaint)], []
     # Each symptom's sites, with the span that speaks for the pair.
