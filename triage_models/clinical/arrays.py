@@ -13,7 +13,9 @@ HALF = 0.500_000_001
 
 
 def known(values: Values) -> Mask:
-    return ~np.isnan(values)
+    # Only NaN is unequal to itself, and this is one step where `~np.isnan` is two.
+    is_known: Mask = values == values
+    return is_known
 
 
 def first_known(values: Values, otherwise: Values | float) -> Values:
@@ -25,9 +27,7 @@ def yes_no(answer: Mask, *, given: Values) -> Values:
     return np.where(np.isnan(given), np.nan, answer)
 
 
-def rounded(values: Values, decimals: int = 0) -> Values:
+def rounded(values: Values, decimals: int | NDArray[np.intp] = 0) -> Values:
     """Round halves up, as a clinician does; numpy rounds them to even."""
-    if not decimals:
-        return np.floor(values + HALF)
     scale = 10.0**decimals
     return np.floor(values * scale + HALF) / scale

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Generic, Protocol, TypeVar
 
+import numpy as np
+
 from triage_models.clinical.arrays import Mask
 
 Result = TypeVar("Result")
@@ -13,6 +15,9 @@ Result = TypeVar("Result")
 
 class Columns(Protocol):
     def __getitem__(self, name: str) -> Any: ...
+
+    @property
+    def for_rules(self) -> Any: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,3 +42,6 @@ class Formula(Generic[Result]):
 
 class Rule(Formula[Mask]):
     """A sentence, and the patients of whom it is true. A comparison with a blank is never true."""
+
+    def __call__(self, patients: Columns) -> Mask:
+        return np.array(self.function(*map(patients.for_rules.__getitem__, self.inputs)), ndmin=1)

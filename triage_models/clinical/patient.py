@@ -35,7 +35,7 @@ class Patient:
             raise InputError(" ".join(map(str, self.errors)), *fields, red_flags=self.red_flags, for_people=for_people)
 
     def has(self, name: str) -> bool:
-        return isinstance(self.values.get(name), float | bool | str) or (
+        return isinstance(self.values.get(name), (float, bool, str)) or (
             name in self.columns.columns and bool(self.columns.known(name)[0])
         )
 

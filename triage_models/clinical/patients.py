@@ -16,6 +16,11 @@ from triage_models.clinical.variables import Choice, Text, Value
 
 Column = Values | CodeListColumn
 
+_ONE_BLANK_PATIENT = {
+    name: CodeListColumn((), np.full(1, -1)) if isinstance(variable, Text) else np.float64(np.nan)
+    for name, variable in VARIABLES.items()
+}
+
 
 def column_of(name: str, distinct: Sequence[Value | None], index: NDArray[np.intp]) -> Column:
     """A column from parsed values and each patient's place among them. None, and a place of -1, are blanks."""
@@ -25,7 +30,7 @@ def column_of(name: str, distinct: Sequence[Value | None], index: NDArray[np.int
         places = np.where(filled, filled.cumsum() - 1, -1)
         return CodeListColumn([value for value in distinct if value is not None], places[index])  # type: ignore[misc]
     codes: Mapping[Any, float] = variable.codes if isinstance(variable, Choice) else {}
-    return np.array([*(codes.get(value, value) for value in distinct), None], dtype=np.float64)[index]
+    return np.array([*map(codes.get, distinct, distinct), np.nan], dtype=np.float64)[index]
 
 
 class Patients:
@@ -59,6 +64,17 @@ class Patients:
         if name in self.columns:
             return self.columns[name]
         return self._blank_list if isinstance(VARIABLES[name], Text) else self._blank
+
+    @property
+    def for_rules(self) -> Any:
+        """What a Rule reads. For one patient that is numpy's scalars, which compare 25 times as fast as its arrays."""
+        return self._scalars if self.size == 1 else self
+
+    @cached_property
+    def _scalars(self) -> dict[str, Any]:
+        return _ONE_BLANK_PATIENT | {
+            name: column if isinstance(column, CodeListColumn) else column[0] for name, column in self.columns.items()
+        }
 
     def known(self, name: str) -> Mask:
         column = self[name]

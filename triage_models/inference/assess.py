@@ -12,7 +12,7 @@ from triage_models.clinical.variables import Value
 from triage_models.errors import IncompleteError, InputError
 from triage_models.inference.assessment import Assessment, Estimate, Stage
 from triage_models.inference.bands import BANDS, band_edges
-from triage_models.inference.estimates import estimate
+from triage_models.inference.estimates import estimates
 from triage_models.inference.library import ModelsDir, load_model
 from triage_models.inference.model import Model
 from triage_models.inference.prediction import Prediction, by_setting
@@ -64,7 +64,7 @@ def assess_patient(model: Model, patient: Patient) -> Assessment:
         error.triage_floor, error.floor_reasons, error.typed_notes = floor, tuple(reasons), tuple(notes)
         raise
 
-    outcomes = {name: estimate(fitted.declared, patient, name, risks) for name, risks in prediction.outcomes.items()}
+    outcomes = estimates(fitted.declared, patient, prediction.outcomes)
     classes = {stage: share.item() for stage, share in prediction.classes.items()}
     assert fitted.headline.origin
     return Assessment(

@@ -3,8 +3,9 @@
 A stored Encoding holds every constant on that path, so that no change to the catalogue can move a stored model's risks.
 """
 
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, cached_property
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -14,9 +15,11 @@ from triage_models.calculators.declaration import Calculator, Setting
 from triage_models.calculators.features import Feature, Level, Restatement, Standardisation, StandIn, Term
 from triage_models.clinical.arrays import Mask, Values, first_known, known, rounded, yes_no
 from triage_models.clinical.catalogue import VARIABLES
+from triage_models.clinical.code_lists import CodeListColumn
 from triage_models.clinical.patients import Patients
 from triage_models.clinical.variables import Choice, Number, Text, YesNo
 from triage_models.inference.card import Schema
+from triage_models.inference.trees import Trees
 from triage_models.inference.weights import Weights
 
 _NO_WEIGHTS = Weights()
@@ -79,98 +82,139 @@ class ModelView:
 
     def __init__(self, encoding: Encoding, patients: Patients) -> None:
         self.encoding, self.patients = encoding, patients
-        self.columns: dict[str, Any] = {}
+        self.columns: dict[str, Any] = patients.columns | _rounded(patients, encoding.decimals)
         self.stood_in: list[tuple[StandIn, Mask]] = []
+        # The dear steps are kept, as terms repeat the trees' features, and outcomes may share their trees.
+        self._of_lists: dict[tuple[CodeListColumn, Feature], Values] = {}
+        self._margins: dict[Trees, Values] = {}
+        self._shap_values: dict[Trees, Values] = {}
         for restatement in encoding.restatements:
-            if isinstance(restatement, StandIn) and self._has(restatement.source):
+            if isinstance(restatement, StandIn) and restatement.source in self.columns:
                 self._stand_in(restatement)
-            elif isinstance(restatement, Standardisation) and self._has(restatement.input):
+            elif isinstance(restatement, Standardisation) and restatement.input in self.columns:
                 self._standardise(restatement)
 
-    def _has(self, name: str) -> bool:
-        return name in self.patients.columns or name in self.columns
+    def without(self, name: str) -> "ModelView":
+        """The same patients, with this input blank."""
+        view = ModelView(self.encoding, self.patients.blanking({name: True}))
+        view._of_lists = self._of_lists
+        return view
 
     def _stand_in(self, stand_in: StandIn) -> None:
         own = self[stand_in.input]
-        gives = _codes(stand_in.input, stand_in.gives)
-        theirs = _interpolated(self[stand_in.source], _codes(stand_in.source, stand_in.values), gives, beyond=np.nan)
-        self.columns[stand_in.input] = both = (
-            np.fmin(own, theirs) if stand_in.overrides_higher else first_known(own, theirs)
-        )
+        knots, heights = _table(stand_in.source, stand_in.values, _codes(stand_in.input, stand_in.gives))
+        theirs = np.interp(self[stand_in.source], knots, heights, left=np.nan, right=np.nan)
+        both = np.fmin(own, theirs) if stand_in.overrides_higher else first_known(own, theirs)
+        self.columns[stand_in.input] = both
         self.stood_in.append((stand_in, known(both) & (both != own)))
 
     def _standardise(self, rule: Standardisation) -> None:
-        knots = _codes(rule.source, rule.values)
         # A blank, such as an unknown sex, is halfway between the values.
-        source = first_known(self[rule.source], float(np.mean(knots)))
-        centre, spread = _interpolated(source, knots, rule.centres), _interpolated(source, knots, rule.spreads)
+        source = first_known(self[rule.source], fmean(_codes(rule.source, rule.values)))
+        centre = np.interp(source, *_table(rule.source, rule.values, rule.centres))
+        spread = np.interp(source, *_table(rule.source, rule.values, rule.spreads))
         self.columns[rule.input] = (self[rule.input] - centre) / spread
 
     def __getitem__(self, name: str) -> Any:
-        if name not in self.columns:
-            column, decimals = self.patients[name], self.encoding.decimals.get(name)
-            self.columns[name] = column if decimals is None else rounded(column, decimals)
-        return self.columns[name]
+        return self.columns[name] if name in self.columns else self.patients[name]
 
     def known(self, name: str) -> Mask:
-        column = self.columns.get(name)
-        return known(column) if isinstance(column, np.ndarray) else self.patients.known(name)
+        column = self[name]
+        return column.known if isinstance(column, CodeListColumn) else known(column)
+
+    def feature(self, feature: Feature) -> Values:
+        column: Values = self[feature.input]
+        match feature.kind:
+            case "value":
+                return _on_scale(column, feature) if feature.options else column
+            case "below":
+                return np.maximum(feature.limit - column, 0.0)
+            case "above":
+                return np.maximum(column - feature.limit, 0.0)
+            case "option":
+                return yes_no(column == _codes(feature.input, feature.options)[0], given=column)
+        return self._of_list(self[feature.input], feature)
+
+    def _of_list(self, column: CodeListColumn, feature: Feature) -> Values:
+        if (column, feature) not in self._of_lists:
+            weights = self.encoding.weights_of(feature)
+            values = weights.gravest(column) if feature.kind == "gravest" else weights.burden(column)
+            self._of_lists[column, feature] = np.where(column.known, values, np.nan)
+        return self._of_lists[column, feature]
 
     @cached_property
     def matrix(self) -> NDArray[np.float32]:
         """A row for each patient, and a column for each of the booster's features."""
         matrix = np.full((len(self.encoding.features), self.patients.size), np.nan, dtype=np.float32)
         for row, feature in enumerate(self.encoding.features):
-            if self._has(feature.input):
+            if feature.input in self.columns:
                 matrix[row] = self.feature(feature)
         return np.ascontiguousarray(matrix.T)
 
-    def feature(self, feature: Feature) -> Values:
-        column = self[feature.input]
-        match feature.kind:
-            case "below":
-                return np.asarray(np.maximum(feature.limit - column, 0))
-            case "above":
-                return np.asarray(np.maximum(column - feature.limit, 0))
-            case "option":
-                return yes_no(column == _codes(feature.input, feature.options)[0], given=column)
-            case "gravest":
-                return np.where(column.known, self.encoding.weights_of(feature).gravest(column), np.nan)
-            case "burden":
-                return np.where(column.known, self.encoding.weights_of(feature).burden(column), np.nan)
-        return _on_scale(column, feature) if feature.options else np.asarray(column)
+    def margins(self, trees: Trees) -> Values:
+        if trees not in self._margins:
+            self._margins[trees] = trees.margins(self.matrix)
+        return self._margins[trees]
+
+    def shap_values(self, trees: Trees) -> Values:
+        if trees not in self._shap_values:
+            self._shap_values[trees] = trees.shap_values(self.matrix)
+        return self._shap_values[trees]
 
     def effect(self, term: Term) -> Values:
-        """In log-odds."""
-        if not self._has(term.input):
-            effect = np.full(self.patients.size, term.if_blank)
-        else:
-            values = self.feature(term.feature)
-            effect = np.where(np.isnan(values), term.if_blank, np.interp(values, term.values, term.log_odds))
-        return np.where(self.known(term.unless), 0.0, effect) if term.unless else effect
+        effect: Values = self.effects([term])[0]
+        return effect
+
+    def effects(self, terms: Sequence[Term]) -> Values:
+        """In log-odds: a row for each term."""
+        effects = np.full((len(terms), self.patients.size), np.nan)
+        for row, term in enumerate(terms):
+            if term.feature.input in self.columns:
+                effects[row] = _interpolated(self.feature(term.feature), term.values, term.log_odds)
+        np.copyto(effects, np.array([term.if_blank for term in terms])[:, None], where=np.isnan(effects))
+        for row, term in enumerate(terms):
+            if term.unless in self.columns:
+                effects[row, self.known(term.unless)] = 0
+        return effects
 
 
-def _codes(name: str, values: Sequence[Level]) -> list[float]:
+def _rounded(patients: Patients, decimals: Mapping[str, int]) -> dict[str, Values]:
+    names = [name for name in decimals if name in patients.columns]
+    values = np.array([patients.columns[name] for name in names]).reshape(len(names), patients.size)
+    places = np.array([decimals[name] for name in names])[:, None]
+    return dict(zip(names, rounded(values, places), strict=True))
+
+
+def _interpolated(values: Values, knots: Sequence[float], heights: Sequence[float]) -> Values:
+    # With one knot, numpy gives its height even for a blank.
+    return np.interp(values, knots, heights) if knots[1:] else np.where(known(values), heights[0], np.nan)
+
+
+@cache
+def _codes(name: str, values: tuple[Level, ...]) -> tuple[float, ...]:
     """As a column of today's catalogue holds them."""
     variable = VARIABLES[name]
     codes: Any = variable.codes if isinstance(variable, Choice) else None
-    return [codes[value] if codes else float(value) for value in values]
+    return tuple(codes[value] if codes else float(value) for value in values)
+
+
+@cache
+def _table(name: str, values: tuple[Level, ...], heights: tuple[float, ...]) -> Values:
+    """The values' codes and their heights, in the rising order that interpolation needs."""
+    return np.array(sorted(zip(_codes(name, values), heights, strict=True))).T.copy()
+
+
+@cache
+def _is_todays_scale(name: str, options: tuple[Level, ...]) -> bool:
+    variable = VARIABLES[name]
+    return isinstance(variable, Choice) and tuple(variable.codes) == options
 
 
 def _on_scale(column: Values, feature: Feature) -> Values:
     """An option that the model predates is a blank."""
-    variable = VARIABLES[feature.input]
-    assert isinstance(variable, Choice)
-    if tuple(variable.codes) == feature.options:
+    if _is_todays_scale(feature.input, feature.options):
         return column
     places = np.full(len(column), np.nan)
     for place, code in enumerate(_codes(feature.input, feature.options)):
         places[column == code] = place
     return places
-
-
-def _interpolated(
-    column: Values, knots: Sequence[float], heights: Sequence[float], beyond: float | None = None
-) -> Values:
-    knots, heights = zip(*sorted(zip(knots, heights, strict=True)), strict=True)
-    return np.asarray(np.interp(column, knots, heights, left=beyond, right=beyond))

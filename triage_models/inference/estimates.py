@@ -1,6 +1,6 @@
 """One patient's risks as Estimates, with a bar for each clinical input."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from triage_models.calculators.declaration import Setting
 from triage_models.clinical.complaints import ParsedComplaint
@@ -17,7 +17,13 @@ OTHER = "other"
 MOST_INJURY_BARS = 3
 
 
-def estimate(setting: Setting, patient: Patient, name: str, risks: Risks) -> Estimate:
+def estimates(setting: Setting, patient: Patient, outcomes: Mapping[str, Risks]) -> dict[str, Estimate]:
+    names = {name for risks in outcomes.values() for name in risks.fitted.bar_names}
+    described = {name: patient.describe(name) for name in names if patient.has(name)}
+    return {name: _estimate(setting, patient, described, name, risks) for name, risks in outcomes.items()}
+
+
+def _estimate(setting: Setting, patient: Patient, described: Mapping[str, str], name: str, risks: Risks) -> Estimate:
     assert risks.baseline is not None and risks.contributions is not None
     outcome, fitted, model = setting.outcome(name), risks.fitted, str(risks.fitted.origin)
     baseline = float(probability(risks.baseline))
@@ -25,7 +31,7 @@ def estimate(setting: Setting, patient: Patient, name: str, risks: Risks) -> Est
         sentence = f"{outcome.label} now: {', '.join(findings)}."
         return Estimate(outcome.label, sentence, 1.0, (1.0, 1.0), baseline, {}, [], findings, model)
 
-    labels = _labels(fitted, patient)
+    labels = _labels(fitted, described)
     shares = zip(fitted.bar_names, risks.contributions[0].tolist(), strict=True)
     contributions = {key: share for key, share in shares if share or (key in labels and key in fitted.inputs)}
     bars = sorted(_bars(fitted, patient, labels, contributions), key=lambda bar: -abs(bar.log_odds))
@@ -39,11 +45,11 @@ def estimate(setting: Setting, patient: Patient, name: str, risks: Risks) -> Est
     return Estimate(outcome.label, sentence, risk, (low.item(), high.item()), baseline, contributions, bars, [], model)
 
 
-def _labels(fitted: FittedOutcome, patient: Patient) -> dict[str, str]:
+def _labels(fitted: FittedOutcome, described: Mapping[str, str]) -> dict[str, str]:
     """Of each input that has a value, or a term with a label of its own."""
-    labels = {name: patient.describe(name) for name in fitted.bar_names if patient.has(name)}
+    labels = dict(described)
     for term in fitted.terms:
-        if label := term.label or labels.get(term.input):
+        if (term.label or term.source) and (label := term.label or labels.get(term.input)):
             labels[term.input] = f"{label} (from {term.source})" if term.source else label
     return labels
 

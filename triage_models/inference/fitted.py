@@ -1,6 +1,6 @@
 """A setting's outcomes, each with all that it needs to give a risk."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -45,7 +45,7 @@ class FittedOutcome:
     def with_training(self, **changes: Any) -> "FittedOutcome":
         return self.with_card(training=self.card.training.model_copy(update=changes))
 
-    @property
+    @cached_property
     def terms(self) -> tuple[Term, ...]:
         added = self.card.added_risk
         return *self.card.terms, *((added.baseline, *added.signs) if added else ()), *self.card.borrowed
@@ -67,9 +67,18 @@ class FittedOutcome:
     @cached_property
     def features_to_bars(self) -> Values:
         """The matrix that adds up each input's features."""
-        return np.array([[own == name for name in self.bar_names] for own in self.encoding.inputs], float).reshape(
-            -1, len(self.bar_names)
-        )
+        return self._to_bars(self.encoding.inputs)
+
+    @cached_property
+    def terms_to_bars(self) -> Values:
+        return self._to_bars([term.input for term in self.card.terms])
+
+    @cached_property
+    def borrowed_to_bars(self) -> Values:
+        return self._to_bars([term.input for term in self.card.borrowed])
+
+    def _to_bars(self, inputs: Sequence[str]) -> Values:
+        return np.equal.outer(np.array(inputs, dtype=str), self.bar_names).astype(float)
 
     @cached_property
     def blank_offsets(self) -> Values:

@@ -47,6 +47,13 @@ class Prediction:
             self._views[id(outcome.encoding)] = ModelView(outcome.encoding, self.patients)
         return self._views[id(outcome.encoding)]
 
+    def without(self, name: str) -> "Prediction":
+        """For the same patients, with this input blank."""
+        view = self.view.without(name)
+        prediction = Prediction(self.fitted, view.patients)
+        prediction._views[id(view.encoding)] = view
+        return prediction
+
     @cached_property
     def view(self) -> ModelView:
         """The headline's."""

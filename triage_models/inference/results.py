@@ -50,7 +50,7 @@ class Results:
         prediction, (name,) = self.prediction, entered_level.LEVEL.inputs
         if name not in prediction.fitted.headline.inputs or name not in prediction.patients.entered:
             return prediction.headline.risk
-        hidden = Prediction(prediction.fitted, prediction.patients.blanking({name: True}))
+        hidden = prediction.without(name)
         return np.where(hidden.refused, 0, hidden.headline.risk)
 
     @cached_property

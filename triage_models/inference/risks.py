@@ -49,7 +49,7 @@ class Risks:
 
 def uncalibrated(fitted: FittedOutcome, view: ModelView) -> Values:
     """What the card's slope multiplies."""
-    score = fitted.trees.margins(view.matrix) + sum(map(view.effect, fitted.card.terms))
+    score = view.margins(fitted.trees) + view.effects(fitted.card.terms).sum(axis=0)
     if fitted.card.blank_offsets:
         score += np.isnan(view.matrix) @ fitted.blank_offsets
     if fitted.card.added_risk:
@@ -58,7 +58,8 @@ def uncalibrated(fitted: FittedOutcome, view: ModelView) -> Values:
 
 
 def borrowed_effects(fitted: FittedOutcome, view: ModelView) -> Values:
-    return sum(map(view.effect, fitted.card.borrowed), np.zeros(view.patients.size))
+    effects: Values = view.effects(fitted.card.borrowed).sum(axis=0)
+    return effects
 
 
 def risks_of(fitted: FittedOutcome, view: ModelView, *, explain: bool = False) -> Risks:
@@ -78,7 +79,7 @@ def risks_of(fitted: FittedOutcome, view: ModelView, *, explain: bool = False) -
 
 def _lifts(added: AddedRisk, view: ModelView, score: Values) -> Values:
     """How far the added risk lifts the score, shared among its signs: a row for each."""
-    signs = np.array([view.effect(sign) for sign in added.signs])
+    signs = view.effects(added.signs)
     together = signs.sum(axis=0)
     lift = np.log1p(np.exp(view.effect(added.baseline) - score) * np.expm1(together))
     shares: Values = signs * (lift / np.maximum(together, 1e-9))
@@ -91,10 +92,9 @@ def _curved(card: OutcomeCard, score: Values) -> Values:
 
 def _explained(fitted: FittedOutcome, view: ModelView) -> Risks:
     card, column = fitted.card, fitted.bar_names.index
-    values = fitted.trees.shap_values(view.matrix)
+    values = view.shap_values(fitted.trees)
     bars = (values[:, :-1] + np.isnan(view.matrix) * fitted.blank_offsets) @ fitted.features_to_bars
-    for term in card.terms:
-        bars[:, column(term.input)] += view.effect(term)
+    bars += view.effects(card.terms).T @ fitted.terms_to_bars
     average = values[:1, -1]
     if added := card.added_risk:
         for sign, lift in zip(added.signs, _lifts(added, view, average + bars.sum(axis=1)), strict=True):
@@ -105,8 +105,7 @@ def _explained(fitted: FittedOutcome, view: ModelView) -> Risks:
         moved[np.abs(moved) < 1e-9] = 1e-9
         bars *= ((_curved(card, average + moved) - _curved(card, average)) / moved)[:, None]
     bars *= card.slope
-    for term in card.borrowed:
-        bars[:, column(term.input)] += view.effect(term)
+    bars += view.effects(card.borrowed).T @ fitted.borrowed_to_bars
     for stand_in, rows in reversed(view.stood_in):
         if stand_in.input in fitted.bar_names and rows.any():
             bars[rows, column(stand_in.source)] += bars[rows, column(stand_in.input)]
