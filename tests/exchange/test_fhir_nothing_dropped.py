@@ -277,7 +277,8 @@ def test_a_preview_is_short_and_readable():
         "“Acute subdural hematoma”: it has no code that is known here.",
         "Pulse (59 times): there is a newer value.",
     ]
-    assert (record.name, record.used[-1].rounded) == ("A Test", "122.5")
+    assert record.name == "A Test"
+    assert [each.rounded for each in record.used[3:]] == ["122.5", "Acute subdural hematoma"]
     assert "A Test" not in json.dumps(record.assess(load_model("trauma")).to_dict())
 
 

@@ -47,6 +47,22 @@ def summary(assessment: Assessment) -> str:
     return f"{assessment.headline.label}: {percent(assessment.risk)}{mark}, among {assessment.population}"
 
 
+def brief(result: Result, title: str) -> str:
+    """The summary, or that the calculator with this title has none."""
+    return f"{title}: no result for this patient" if isinstance(result, InputError) else summary(result)
+
+
+def alert(result: Result) -> str:
+    """The floor and its reasons in one line. Empty where there is neither a floor nor a red flag."""
+    level = floor(result)
+    return f"{level.words}: {'; '.join(level.reasons or result.red_flags)}" if level.level or result.red_flags else ""
+
+
+def as_sentence(unread: str) -> str:
+    """A reason that a result is provisional, to stand alone."""
+    return f"{unread[0].upper()}{unread[1:]}."
+
+
 def band(assessment: Assessment) -> str:
     low, high = map(percent, assessment.thresholds)
     return {

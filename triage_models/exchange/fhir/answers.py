@@ -2,9 +2,10 @@
 
 import re
 
+from triage_models.clinical.complaints import MAX_LENGTH, read_complaint
 from triage_models.clinical.variables import Text, Variable
 from triage_models.errors import InputError
-from triage_models.exchange.fhir.resources import LOINC, SNOMED, Component
+from triage_models.exchange.fhir.resources import LOINC, SNOMED, Component, Concept
 
 
 def _from_one_up(codes: str) -> dict[str, str]:
@@ -28,28 +29,66 @@ ANSWERS = {
         **dict.fromkeys(("8517006", "266919005"), "no"),
     },
 }
+ROOM_AIR = r"(none \(|breathing |on )?(room )?air\b|ra$|raumluft"
 _WORDS = {
     "pregnant": {r"(patient )?(currently )?pregnant$": "yes", r"not pregnant": "no"},
-    "smoker": {r"never|former|ex.|non.?smoker": "no", r"current|smokes": "yes"},
-    "on_oxygen": {r"(none \()?(room )?air|ra$": "no"},
+    "smoker": {r".*never|former|ex.|non.?smoker": "no", r"current|smokes|(occasional|light|heavy) .*smoker": "yes"},
+    "on_oxygen": {ROOM_AIR: "no"},
+    "gcs_eye": {r"no(ne| )": "1", r".*(pain|pressure)": "2", r".*(verbal|speech|voice|sound)": "3", r".*spontan": "4"},
+    "gcs_verbal": {r"no(ne| )": "1", r"incompre|sounds": "2", r"inappro|words": "3", r"confused": "4", r"orient": "5"},
+    "gcs_motor": {
+        **{r"no(ne| )": "1", r"(abnormal )?extens": "2", r"abnormal flex|flexion to": "3"},
+        **{r"withdraw|normal flex": "4", r"locali[sz]": "5", r"obey": "6"},
+    },
     # "ESI-1", "2 - Emergent". The words alone are not enough: "urgent" is level 3 on one scale and 2 on another.
     "triage_level": {rf"((esi|ctas|ktas|ats|mts|level)\W*)*{level}(\W+[a-z]\D*)?$": level for level in "12345"},
 }
+_POINTS_FIRST = re.compile(r"(\d+) ?(-+>?|=|:) ?\(?(?!to \d|intub|tube|ett|t\b)[a-z]")
 
 
-def coded_answer(name: str, component: Component) -> str | None:
-    concept, answers = component.value_codeable_concept, ANSWERS.get(name, {})
-    return next(filter(None, map(answers.get, concept.codes(LOINC, SNOMED))), None) if concept else None
+def coded_answer(name: str, concept: Concept | None) -> str | None:
+    """Empty if its codings give different answers."""
+    if concept is None or name not in ANSWERS:
+        return None
+    answers = {ANSWERS[name].get(code) for code in concept.codes(LOINC, SNOMED)} - {None}
+    return "" if len(answers) > 1 else next(iter(answers), None)
+
+
+def scored_answer(name: str, component: Component) -> str | None:
+    """The points of an answer that is a code, or is in words: "Obeys commands", "2-->(E2) to pain"."""
+    coded, words = coded_answer(name, component.value_codeable_concept), component.value_words.lower()
+    if coded == "":
+        raise InputError("its codings give different answers.")
+    if coded or component.number is not None:
+        return coded
+    if name in ("gcs_eye", "gcs_verbal", "gcs_motor", "pain_score") and (points := _POINTS_FIRST.match(words)):
+        return points[1]
+    return next((answer for pattern, answer in _WORDS.get(name, {}).items() if re.match(pattern, words)), None)
+
+
+def wordings_of_complaint(concept: Concept) -> str:
+    """Its text, and each display that names a further complaint."""
+    kept: list[str] = []
+    found: set[str] = set()
+    for name in concept.names:
+        keys = {each.key for each in read_complaint(name[:MAX_LENGTH]).complaints} if len(concept.names) > 1 else set()
+        if not kept or keys - found:
+            kept.append(name)
+        found |= keys
+    return "; ".join(kept)
 
 
 def answer_of(variable: Variable, component: Component) -> str:
     """Raises InputError if no coding and no wording is an answer."""
-    if coded := coded_answer(variable.name, component):
-        return coded
-    first, *others = _wordings(component)
+    if scored := scored_answer(variable.name, component):
+        return scored
     if isinstance(variable, Text):
-        variable.parse(first)
-        return first
+        concept = component.value_codeable_concept
+        if not (text := wordings_of_complaint(concept) if concept else _wordings(component)[0]):
+            raise InputError("it is a code without words.")
+        variable.parse(text)
+        return text
+    first, *others = _wordings(component)
     for words in (first, *others):
         for pattern, answer in _WORDS.get(variable.name, {}).items():
             if re.match(pattern, words.lower()):

@@ -14,25 +14,32 @@ from triage_models.exchange.fhir.candidates import Candidate, Choosing
 from triage_models.exchange.fhir.codes import input_called, loinc_codes
 from triage_models.exchange.fhir.conditions import read_condition
 from triage_models.exchange.fhir.contents import KINDS, Item, missing, unpacked
-from triage_models.exchange.fhir.observations import NO_RESULT, read_observation
+from triage_models.exchange.fhir.medicines import read_medicine
+from triage_models.exchange.fhir.observations import NO_RESULT, read_bare_report, read_observation
 from triage_models.exchange.fhir.record import Record, Skipped, Unusable, Used
 from triage_models.exchange.fhir.resources import (
+    Concept,
     Condition,
+    DiagnosticReport,
     Encounter,
     Entry,
     Finding,
+    Form,
+    Medication,
     MedicationUse,
     Observation,
     Patient,
     Period,
-    Procedure,
     Timed,
 )
 from triage_models.exchange.fhir.subject import subject_of
-from triage_models.exchange.fhir.times import LABORATORY_WINDOW, Clock
+from triage_models.exchange.fhir.times import Clock
+from triage_models.exchange.fhir.words import inputs_named
 from triage_models.exchange.json_text import read_json
 
 MAX_BYTES = 50_000_000
+
+_NOT_SO = (*NO_RESULT, "preparation", "not-done")
 
 Read = Candidate | Used | Skipped
 
@@ -90,11 +97,6 @@ def _folded(skipped: list[Skipped], used: list[Used]) -> tuple[Skipped, ...]:
     return tuple(sorted((replace(each, count=counts[key]) for key, each in firsts.items()), key=rank))
 
 
-def _relative(reference: str) -> str:
-    """Observation/1, from any address of it."""
-    return "/".join(reference.split("/")[-2:])
-
-
 class _Reader:
     def __init__(self, items: list[Item], clock: Clock, patient_id: str) -> None:
         self.items, self.clock = items, clock
@@ -103,29 +105,35 @@ class _Reader:
         urls = {item.url for item in items if isinstance(item.resource, Patient) and item.url}
         self.subject = subject_of(self.patients, urls, {item.subject for item in items}, patient_id)
         self.panels = {
-            self._address(item, member.target): panel
+            item.address_of(member.target): panel
             for item in items
-            if isinstance(panel := item.resource, Timed)
+            if isinstance(panel := item.resource, Timed) and not isinstance(panel, Encounter)
             for member in panel.members
             if member.target
         }
 
     @cached_property
     def addresses(self) -> set[str]:
-        return {_relative(address) for item in self.items for address in (item.source, item.url)}
+        return {address for item in self.items for address in item.addresses}
 
-    def _address(self, item: Item, target: str) -> str:
-        return _relative((item.container or item).source + target if target.startswith("#") else target)
+    @cached_property
+    def products(self) -> dict[str, Concept]:
+        return {
+            address: item.resource.product
+            for item in self.items
+            if isinstance(item.resource, Medication)
+            for address in item.addresses
+        }
 
     def _when(self, item: Item, timed: Timed) -> Period:
         """Its own time, else that of its report or panel, else when either was issued."""
         if own := timed.effective:
             return own
-        panel = self.panels.get(_relative(item.source)) or self.panels.get(_relative(item.url))
+        panel = next(filter(None, map(self.panels.get, item.addresses)), None)
         if not panel and item.container and isinstance(item.container.resource, Timed):
             panel = item.container.resource
         issued = timed.issued or (panel.issued if panel else "")
-        return (panel.effective if panel else None) or Period(start=issued, end=issued)
+        return (panel.effective if panel else None) or Period.at(issued)
 
     def latest(self) -> datetime | None:
         """Of the observations that have been read."""
@@ -173,20 +181,26 @@ class _Reader:
                 self._times.add(when.end or when.start)
             yield from read_observation(item, resource, when, doubt, clock)
         elif isinstance(resource, Condition):
-            yield from context.read_stated_complaint(item, resource, doubt, clock)
+            yield from context.read_as_complaint(item, resource, doubt, clock)
             yield from read_condition(resource, item.source, doubt, clock)
         elif isinstance(resource, Encounter):
             yield from context.read_encounter(item, resource, doubt, clock)
-        elif isinstance(resource, Procedure):
-            yield context.read_procedure(item, resource, clock)
         elif isinstance(resource, MedicationUse):
-            yield context.read_medicine(item, resource, doubt)
+            yield from read_medicine(item, resource, self.products, doubt, clock)
+        elif isinstance(resource, Finding) and resource.status not in _NOT_SO:
+            when = self._when(item, resource) if isinstance(resource, Timed) else Period()
+            if isinstance(resource, Form) and clock.is_recent(when):
+                yield item.skipped("its answers are not read.", f"a recent {resource.resource_type} was not read")
+            elif isinstance(resource, DiagnosticReport) and not resource.result:
+                yield from read_bare_report(item, resource, when, clock)
+            for remark in resource.remarks:
+                yield from context.read_remark(item, remark, when, clock)
 
     def _absent_members(self, item: Item, panel: Timed) -> Iterator[Skipped]:
-        """A recent report whose results were not sent with it, unless each is named, and is no input."""
-        absent = [each for each in panel.members if self._address(item, each.target) not in self.addresses]
-        if panel.status in NO_RESULT or all(each.display and not input_called(each.display) for each in absent):
+        """What a recent report or visit points at and was not sent with it, unless each is named, and is no input."""
+        if panel.status in NO_RESULT or not self.clock.is_recent(self._when(item, panel)):
             return
-        with suppress(Unusable):
-            self.clock.recent(self._when(item, panel), LABORATORY_WINDOW)
-            yield missing(item.source, "the results of a recent report were not sent")
+        absent = [each.display for each in panel.members if item.address_of(each.target) not in self.addresses]
+        if any(not name or input_called(name) or inputs_named([name]) for name in absent):
+            what = "diagnoses of this visit" if isinstance(panel, Encounter) else "results of a recent report"
+            yield missing(item.source, f"the {what} were not sent")

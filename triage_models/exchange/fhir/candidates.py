@@ -4,15 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from functools import cached_property
 
 from triage_models.clinical.catalogue import VARIABLES
 from triage_models.clinical.catalogue.laboratory import DIFFERENTIAL
 from triage_models.clinical.derived import AIR, DERIVATIONS
 from triage_models.clinical.patient import read_patient
-from triage_models.clinical.variables import Choice, Number
+from triage_models.clinical.variables import Choice, Number, quoted
 from triage_models.exchange.fhir.record import Skipped, Used
 from triage_models.exchange.fhir.times import Span
+from triage_models.exchange.fhir.words import flags_in
 
 GCS_PARTS = {"gcs_eye": 4, "gcs_verbal": 5, "gcs_motor": 6}
 _AIR = {"on_oxygen": 0, "oxygen_flow": 0, "fio2": AIR}
@@ -34,6 +34,8 @@ class Candidate:
     doubt: str = ""
     """Why it cannot be used."""
     corrected: bool = False
+    number: float | None = None
+    """The text as a number in the standard unit, where that has been worked out."""
 
     @property
     def time(self) -> datetime:
@@ -43,12 +45,16 @@ class Candidate:
     def order(self) -> tuple[datetime, bool]:
         return self.time, self.corrected
 
-    @cached_property
+    @property
+    def entry(self) -> float | str:
+        return self.used.text if self.number is None else self.number
+
+    @property
     def amount(self) -> float:
         variable = VARIABLES[self.used.input]
         if isinstance(variable, Choice):
             return variable.codes[variable.parse(self.used.text)]
-        return variable.parse(self.used.text) if isinstance(variable, Number) else 0
+        return variable.parse(self.entry) if isinstance(variable, Number) else 0
 
     @property
     def gravity(self) -> float:
@@ -62,13 +68,20 @@ class Candidate:
         below, above = (low - self.amount) / (low or 1), (self.amount - high) / (high or 1)
         return {"lower": below, "higher": above}.get(variable.worse or "", max(below, above))
 
+    def outranks(self, other: "Candidate") -> bool:
+        return self.gravity > other.gravity if self.order == other.order else self.order > other.order
+
     def may_be_worse_than(self, other: "Candidate") -> bool:
         if self.used.text and VARIABLES[self.used.input].worse in ("higher", "lower"):
             return self.gravity > other.gravity
-        return self.used.text != other.used.text
+        # A second, ordinary reading of the same moment adds nothing.
+        is_ordinary = self.used.text and VARIABLES[self.used.input].worse == "unusual" and self.time <= other.time
+        return self.used.text != other.used.text and not (is_ordinary and max(self.gravity, other.gravity) <= 0)
 
     def unread(self, reason: str = "", earlier: "Candidate | None" = None) -> Skipped:
         label, text = self.used.label, self.used.rounded
+        if self.used.input == "complaint" and text:
+            label, text = "the complaint", quoted(text)
         words = f"{label} {text} in the record was not used" if text else f"the newest {label} could not be read"
         if earlier and earlier.gravity > 0:
             words += f" (an earlier one was {earlier.used.rounded})"
@@ -88,7 +101,6 @@ class Choosing:
 
         complaints = by_input.pop("complaint", [])
         self.complaints = [each for each in complaints if not each.doubt]
-        self.skipped += (each.unread() for each in complaints if each.doubt)
         totals = by_input.pop("gcs", [])
         last_total = max((each.time for each in totals if not each.doubt), default=None)
         for name, values in by_input.items():
@@ -102,18 +114,27 @@ class Choosing:
         pregnant = self.chosen.get("pregnant")
         if pregnant and not pregnant.amount and at - pregnant.span.last > _NOT_PREGNANT_FOR:
             self._drop("pregnant", "“not pregnant” counts for 24 hours.")
+        self._skip_complaints([each for each in complaints if each.doubt])
+
+    def _skip_complaints(self, doubtful: list[Candidate]) -> None:
+        """One that only repeats the red flags of those that were read costs nothing."""
+        raised = {flag for each in self.complaints for flag in flags_in(each.used.text)} if doubtful else set()
+        for each in doubtful:
+            flags = flags_in(each.used.text)
+            self.skipped.append(each.used.skipped(each.doubt) if flags and flags <= raised else each.unread())
 
     def _drop(self, name: str, reason: str) -> None:
         self.skipped.append(self.chosen.pop(name).used.skipped(reason))
 
     def _choose(self, values: list[Candidate]) -> None:
         """The newest. Of two at one time a correction wins, and then the worse: two arms may give two pressures."""
-        usable = [each for each in values if not each.doubt]
-        newest = max((each.order for each in usable), default=None)
-        best = max((each for each in usable if each.order == newest), key=lambda each: each.gravity, default=None)
+        best = None
+        for each in values:
+            if not each.doubt and (not best or each.outranks(best)):
+                best = each
         rivals = []
         for other in values:
-            if best and other.used == best.used and not other.doubt:
+            if best and not other.doubt and other.used == best.used:
                 continue
             # A value with a date alone may be later than one with a time.
             could_count = other.doubt or other.span.last > other.time
@@ -150,7 +171,8 @@ class Choosing:
         if GCS_PARTS.keys() <= self.chosen.keys():
             parts = [self.chosen.pop(name) for name in GCS_PARTS]
             last, total = max(parts, key=lambda part: part.order), sum(part.amount for part in parts)
-            yield replace(last, used=replace(last.used, input="gcs", text=f"{total:g}", called="Eye, verbal, motor"))
+            used = replace(last.used, input="gcs", text=f"{total:g}", called="Eye, verbal, motor")
+            yield replace(last, used=used, number=total)
 
     def _check_incomplete_gcs(self) -> None:
         parts = {name: self.chosen[name] for name in GCS_PARTS if name in self.chosen}
@@ -179,7 +201,7 @@ class Choosing:
         for derivation in DERIVATIONS:
             own, sources = self.chosen.get(derivation.name), [self.chosen.get(name) for name in derivation.inputs]
             if own and all(source and source.time > own.time for source in sources):
-                newer = read_patient({name: self.chosen[name].used.text for name in derivation.inputs})
+                newer = read_patient({name: self.chosen[name].entry for name in derivation.inputs})
                 if newer.has(derivation.name):
                     self._drop(derivation.name, "newer values give it.")
 
@@ -188,7 +210,7 @@ class Choosing:
         oxygen = {name: self.chosen[name].amount > air for name, air in _AIR.items() if name in self.chosen}
         if len(set(oxygen.values())) > 1:
             return [next(name for name in oxygen if oxygen[name] is is_on) for is_on in (False, True)]
-        patient = read_patient({name: candidate.used.text for name, candidate in self.chosen.items()})
+        patient = read_patient({name: candidate.entry for name, candidate in self.chosen.items()})
         # A model takes the GCS before AVPU, so an earlier 15 would hide that the patient is no longer alert.
         if patient.values.get("gcs") == 15 and patient.values.get("avpu", "A") != "A":
             gcs, avpu = self.chosen.get("gcs"), self.chosen.get("avpu")

@@ -48,26 +48,20 @@ def service(calculator: Calculator) -> dict[str, Any]:
 def cards(model: Model, call: HookCall) -> list[dict[str, Any]]:
     """The floor and red flags first, on a card of their own. There is always a card: silence would reassure."""
     record = read_prefetch(call.prefetch or {}, call.context.patient_id)
-    title = model.calculator.title
     result: words.Result
     try:
         result = record.assess(model)
     except InputError as error:
-        result, summary, indicator, unused = error, f"{title}: no result for this patient", "info", []
+        result, indicator, unused = error, "info", []
     else:
-        summary, unused = words.summary(result), result.unused
-        indicator = "warning" if result.band == "high" else "info"
+        indicator, unused = "warning" if result.band == "high" else "info", result.unused
     # What is wrong with the whole record comes before any figure.
-    gaps = [f"{text[0].upper()}{text[1:]}." for text, name in record.unread.items() if name is None]
-    if gaps:
-        summary, indicator = f"{gaps[0]} {summary}", "warning"
-    detail = [*map(as_text, (words.sentence(result), *words.remarks(result))), *_provenance(record, unused)]
-    findings, floor = [*map(as_text, words.findings(result))], words.floor(result)
-    said_first = [*map(as_text, gaps)]
-    if not (floor.level or result.red_flags):
-        return [_card(model, indicator, summary, [*said_first, *findings, *detail])]
-    urgent = f"{floor.words}: {'; '.join(floor.reasons or result.red_flags)}"
-    return [_card(model, "critical", urgent, findings), _card(model, indicator, summary, [*said_first, *detail])]
+    gaps = [words.as_sentence(text) for text, name in record.unread.items() if name is None]
+    summary = " ".join((*gaps[:1], words.brief(result, model.calculator.title)))
+    findings, alert = [*map(as_text, words.findings(result))], words.alert(result)
+    lines = (*gaps, *([] if alert else words.findings(result)), words.sentence(result), *words.remarks(result))
+    card = _card(model, "warning" if gaps else indicator, summary, [*map(as_text, lines), *_provenance(record, unused)])
+    return [_card(model, "critical", alert, findings), card] if alert else [card]
 
 
 def _provenance(record: Record, unused: Iterable[str]) -> list[str]:

@@ -12,45 +12,110 @@ SBP, DBP = "8480-6", "8462-4"
 D_DIMER_DDU = ("48066-5", "48058-2", "91556-1")
 LDH_FROM_PYRUVATE = "14805-6"
 
+# The same quantities as the catalogue's codes, by another method or from another vessel.
+_OTHER_METHODS = {
+    "pulse": "76282-3",
+    "temperature": "60834-9 60836-4 60838-0 76278-1",
+    "wbc": "804-5",
+    "neutrophils": "753-4",
+    "lymphocytes": "732-8",
+    "platelets": "778-1",
+    "hemoglobin": "14775-1 30352-9",
+    "lactate": "19239-3 30242-2 59032-3",
+    "ferritin": "20567-4",
+    "fibrinogen": "48664-7",
+    "troponin": "6597-9",
+    "albumin": "2862-1",
+    "d_dimer": " ".join(D_DIMER_DDU),
+    "ldh": LDH_FROM_PYRUVATE,
+}
 INPUT_OF: Mapping[str, str] = {
     **{code: variable.name for variable in VARIABLES.values() for code in variable.loinc},
-    **dict.fromkeys(D_DIMER_DDU, "d_dimer"),
-    LDH_FROM_PYRUVATE: "ldh",
+    **{code: name for name, codes in _OTHER_METHODS.items() for code in codes.split()},
 }
 
-# British and Nordic records often code vital signs in SNOMED CT alone.
-LOINC_OF_SNOMED = {
-    "364075005": "8867-4",
-    "78564009": "8867-4",
-    "86290005": "9279-1",
-    "75367002": PANELS[0],
-    "271649006": SBP,
-    "271650006": DBP,
-    "386725007": "8310-5",
-    "276885007": "8310-5",
-    "431314004": "59408-5",
-    "103228002": "59408-5",
-    "442476006": "2708-6",
-    "248263006": "9269-2",
-    "72313002": SBP,
-    "1104441000000107": "67775-7",
-    "6942003": "67775-7",
+# British and Nordic records often use SNOMED CT alone.
+_SNOMED_OF = {
+    "8867-4": "364075005 78564009",
+    "9279-1": "86290005",
+    PANELS[0]: "75367002 163020007",
+    SBP: "271649006 72313002",
+    DBP: "271650006 1091811000000102",
+    "8310-5": "386725007 276885007",
+    "59408-5": "431314004 103228002",
+    "2708-6": "442476006",
+    "3151-8": "427081008",
+    "9269-2": "248241002",
+    "9267-6": "281395000",
+    "9270-0": "281397008",
+    "9268-4": "281396004",
+    "67775-7": "1104441000000107 6942003",
+    "39156-5": "60621009",
+    "6690-2": "1022541000000102",
+    "751-8": "1022551000000104",
+    "731-0": "1022581000000105",
+    "777-3": "1022651000000100",
+    "718-7": "1022431000000105",
+    "1988-5": "1001371000000100",
+    "14682-9": "1000731000000107",
+    "22664-7": "1000951000000103",
 }
+LOINC_OF_SNOMED = {concept: code for code, concepts in _SNOMED_OF.items() for concept in concepts.split()}
 
-_OTHER_SPECIMEN = re.compile(
-    r"urin|spinal|\bcsf\b|fluid|stool|marrow|venous.*sat|sat.*venous|fetal|foetal|goal|target|clearance|ratio\b",
-    re.IGNORECASE,
+# The rest of the usual panels. Any other code that comes without a name could be an input.
+_BLOOD_COUNT = "789-8 26453-1 4544-3 20570-8 787-2 30428-7 785-6 786-4 788-0 21000-5 30385-9 32207-3 32623-1"
+_CHEMISTRY = (
+    "2951-2 2947-0 2823-3 6298-4 2075-0 2069-3 2028-9 20565-8 1963-8 1960-4 14627-4 33037-3 17861-6 49765-1 19123-9"
+    " 2777-1 1920-8 1975-2 14631-6 6768-6 2324-2 10834-0 3040-3 2157-6 33914-3 62238-1 4548-4 2093-3 2571-8 2085-9"
+    " 18262-6 3016-3 30934-4 33762-6 6301-6 34714-6 3173-2 14979-9"
+)
+_URINE = "5792-7 5797-6 5803-2 5804-0 5811-5 5821-4 13945-1"
+_BODY = "29463-7 3141-9 8302-2 9843-4 8289-1 59576-9 77606-2 8478-0 76214-6 2746-6 11558-4 2021-4 2705-2"
+NO_INPUT = frozenset(f"{_BLOOD_COUNT} {_CHEMISTRY} {_URINE} {_BODY}".split())
+# No inputs either, but under these a mean pressure is shock, and a pH of any blood is acidosis.
+GRAVE_UNDER = {"8478-0": 65, "76214-6": 65, "2746-6": 7.25, "11558-4": 7.25}
+
+_SOMETHING_ELSE = re.compile(
+    # Another specimen or person.
+    r"urin|\bua\b|spinal|\bcsf\b|liquor|fluid|stool|marrow|venous.*sat|sat.*venous|fo?etal"
+    # How it was measured, or what it should be.
+    r"|\b(site|source|src|route|location|position|cuff|rhythm|probe|type|goal|target)\b|(?<!sensitivity) method$"
+    # A quantity that is named after an input.
+    r"|clearance|ratio\b|percentile|filtration|egfr|a1c|glyc[ao]\w+ h|corpuscular|distribution|(carboxy|met|oxy)ha?emo"
+    r"|immature|\bbands?\b|atypical|variant|kinase|globulin|prealbumin|/ ?creat|pulse pressure|variab|\bmap\b|\bmean\b"
+    r"|\binr\b|news2|[hk]oos|past week|visual|iron|weight|etco2|end.tidal|birth"
 )
 _AFTER_THE_ANALYTE = re.compile(r"[\[(,.:]|--| - | (?:in|by|level|lvl|poc|monitored)\b", re.IGNORECASE)
-_OTHER_NAMES = {
-    "sbp": r"(ni|a)?bp$|blood pressure|systolic",
-    "pulse": r"(heart|(peripheral )?pulse) rate(?! var)",
-    "temperature": r"(body |oral |core )?temperature(?! (source|site|route|method))",
-    "spo2": r"spo2(?! (site|probe))|pulse ox",
-    "on_oxygen": r"(o2|oxygen) (device|therapy|delivery)",
-    "d_dimer": r"(fibrin )?d.?dimer",
-    "troponin": r"(hs.?|high.sensitivity )?troponin",
-    "gcs": r"glasgow coma \w+ (total|score)$",
+# Stems that English, German and the Romance languages share. The first that matches wins.
+_STEMS = {
+    "dbp": r"diastol",
+    "sbp": r"\b(ni|a)?bp\b|blood pressure|s[yi]stol|blutdruck|(tension|presi.n|press.o) art|mdc_press_bld",
+    "spo2": r"s[ap]o2|oxim|oxym|(o2|ox[iy]g.ne?o?).sat|sat\w*.(de |en )?(o2|ox)|s.ttigung",
+    "pulse": r"heart.rate|puls|frequen\w* cardia|frecuencia card|fr.quence card",
+    "respiratory_rate": r"resp\w*.rate|breathing rate|atemfreq|fr.[cq]uen\w* resp",
+    "temperature": r"temp.ratur|\btemp\b",
+    "fio2": r"fio2|inspired o",
+    "oxygen_flow": r"(o2|oxygen) flow|sauerstofffluss",
+    "on_oxygen": r"(o2|oxygen) (device|therapy|delivery)|sauerstoffgabe",
+    "intubated": r"ventilat\w+ mode|\bpeep\b",
+    "gcs": r"glasgow|\bgcs\b",
+    "avpu": r"consciousness|ac?vpu|bewusstsein",
+    "triage_level": r"triage (level|categ|score|scale|prio|acuity)|manchester triage|\b(esi|ctas|ktas)\b",
+    "pregnant": r"gestational age|delivery date|schwangerschaft",
+    "neutrophils": r"neutro(ph|f)",
+    "lymphocytes": r"l[yi]m(ph|f)o[cz]",
+    "wbc": r"leu[ck]o[cz]|white (blood )?cell|\bwbc\b",
+    "platelets": r"platelet count|thrombo[cz]yt|plaquet",
+    "hemoglobin": r"h(a?e|[äé])moglobin",
+    "crp": r"c.rea[ck]tive|\bcrp\b",
+    "ldh": r"la[ck]tat\w*.?d.h[yi]dro|\bldh\b",
+    "lactate": r"la[ck]tat|lactic",
+    "glucose": r"glu[ck]os|blutzucker|glyc.mie",
+    "creatinine": r"[ck]r.atinin",
+    "urea": r"\bur.[ae]\b|harnstoff",
+    "d_dimer": r"d.?dim.r",
+    "procalcitonin": r"pro[ck]al[cz]itonin",
+    **{name: name for name in ("troponin", "ferritin", "fibrinogen", "albumin")},
 }
 
 
@@ -64,23 +129,26 @@ def is_loinc_code(code: str) -> bool:
 
 def loinc_codes(concept: Concept) -> list[str]:
     """Every code of an input, or of a blood pressure panel."""
-    codes = []
-    for coding in concept.coding:
-        if (code := _known_code(coding.system, coding.code)) and code not in codes:
-            codes.append(code)
-    return codes
+    return [*dict.fromkeys(code for each in concept.coding if (code := _known_code(each.system, each.code)))]
 
 
 @lru_cache(maxsize=4096)
 def _known_code(system: str, code: str) -> str | None:
+    code = code.strip()
     if is_system(system, SNOMED):
-        return LOINC_OF_SNOMED.get(code.strip())
-    return code.strip() if is_system(system, LOINC) and code.strip() in (*INPUT_OF, *PANELS) else None
+        return LOINC_OF_SNOMED.get(code)
+    return code if is_system(system, LOINC) and (code in INPUT_OF or code in PANELS) else None
+
+
+def is_something_else(concept: Concept) -> bool:
+    """Whether its code or its name shows that it is no input."""
+    is_named_so = any(_SOMETHING_ELSE.search(name.lower()) for name in concept.names)
+    return is_named_so or not NO_INPUT.isdisjoint(concept.codes(LOINC))
 
 
 def lookalike(concept: Concept) -> str | None:
     """The input that it seems to be, for an observation without a known code."""
-    if any(map(_OTHER_SPECIMEN.search, concept.names)):
+    if is_something_else(concept):
         return None
     # A LOINC code under another system's name may well be that code.
     coded = (INPUT_OF.get(code) for code in concept.codes())
@@ -93,4 +161,4 @@ def input_called(name: str) -> str | None:
     # "Cough" or "Diabetes" is more often a question on some form than a finding.
     if variable and (variable.loinc or variable.name == "on_oxygen"):
         return None if variable.name == "age" else variable.name
-    return next((each for each, pattern in _OTHER_NAMES.items() if re.match(pattern, name.lower())), None)
+    return next((each for each, stems in _STEMS.items() if re.search(stems, name.lower())), None)

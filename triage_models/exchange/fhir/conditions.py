@@ -12,45 +12,49 @@ from triage_models.exchange.fhir import injuries
 from triage_models.exchange.fhir.record import Skipped, Unreadable, Unusable, Used
 from triage_models.exchange.fhir.resources import SNOMED, Concept, Condition
 from triage_models.exchange.fhir.times import WINDOWS, Clock
+from triage_models.exchange.fhir.words import inputs_named
 
 # For each input: how its undotted ICD-10 codes start, and its commonest SNOMED CT concepts.
 CONDITIONS = {
     "diabetes": (r"E1[0-4]|E0[89]", "73211009 44054006 46635009"),
     "hypertension": (r"I1[0-35]", "38341003 59621000"),
     "heart_failure": (r"I50|I110|I13[02]", "84114007 42343007 88805009"),
-    "coronary_disease": (r"I2[0-25]", "53741008 414545008 22298006 399211009"),
+    "coronary_disease": (r"I2[0-25]", "53741008 414545008 22298006 399211009 401303003 401314000 399261000"),
     "chronic_lung_disease": (r"J4[1-47]|J84", "13645005 87433001 185086009"),
     "chronic_kidney_disease": (r"N18|I1[23]|Z992", "709044004 431855005 431856006 433144002 431857002 46177005"),
-    "liver_disease": (r"K7[034]|K721|B18", "19943007 328383001"),
+    "liver_disease": (r"K7[034]|K721|B18", "19943007 328383001 128302006 61977001"),
     # C44 is skin cancer other than melanoma, which comorbidity indices leave out.
-    "cancer": (r"C(?!44)", "363346000 254837009 254637007 363406005 399068003"),
-    "dementia": (r"F0[0-3]|G30", "52448006 26929004"),
+    "cancer": (r"C(?!44)", "363346000 254837009 254637007 254632001 363406005 93761005 399068003 91861009 109989006"),
+    "dementia": (r"F0[0-3]|G30", "52448006 26929004 230265002"),
     "neurological_disease": (r"I6[0-49]|G122|G20|G35|G8[0-2]", "230690007 49049000 24700007"),
     "connective_tissue_disease": (r"M0[56]|M3[2-4]|M35[013]", "69896004 55464009"),
     "vascular_disease": (r"I702|I739", "400047006"),
-    "hiv": (r"B2[0-4]|Z21", "86406008"),
+    "hiv": (r"B2[0-4]|Z21", "86406008 62479008"),
     # E66.3 is overweight.
-    "obesity": (r"E66(?!3)", "414916001 162864005"),
+    "obesity": (r"E66(?!3)", "414916001 162864005 408512008"),
     # The input is severe asthma, which only ICD-10-CM tells from the rest.
     "asthma": (r"J455", "370221004"),
-    "thromboembolic_disease": (r"I26|I80[12]|I82", "59282003 128053003"),
-    "immunosuppressed": (r"D8[0-4]", "234532001"),
+    "thromboembolic_disease": (r"I26|I80[12]|I82", "59282003 128053003 706870000 132281000119108"),
+    "immunosuppressed": (r"D70|D8[0-4]", "234532001 409089005"),
     "chronic_steroids": (r"Z7952", ""),
-    "transplant": (r"Z94[0-4]", ""),
+    "transplant": (r"Z94[0-4]|Z948[1-4]|T86[0-4]", "161665007 213150003"),
     "chemotherapy": (r"Z511(?!2)|Z7963", ""),
     # A sixth character of 1 is "in remission".
-    "smoker": (r"F172[01](?!1)|F172$|Z720", "77176002 449868002"),
+    "smoker": (r"F172[019](?!1)|F172$|Z720", "77176002 449868002"),
     "dyslipidemia": (r"E78[0-5]", "55822004 370992007"),
     "anticoagulated": (r"Z7901|Z921$", ""),
     "home_oxygen": (r"Z9981", ""),
-    "pregnant": (r"Z33(?!2)|Z34|Z3A|O0[09]|O[1-4]", "77386006 72892002"),
+    "pregnant": (r"Z33(?!2)|Z34|Z3A|O0[09]|O[1-4]|O60|O9[89A].1", "77386006 72892002 79586000 398254007 198992004"),
+    "hypercapnic": (r"J9612|J9622", ""),
+    "chest_pain": (r"R07[1-489]", "29857009"),
+    "confusion": (r"R410|F05", "130987000"),
+    "cough": (r"R05", "49727002"),
+    "dyspnea": (r"R060", "267036007"),
+    "fever": (r"R50", "386661006"),
+    "headache": (r"R51", "25064002"),
+    "sore_throat": (r"R070", "267102003"),
 }
-_NAMED = {
-    name: re.compile(rf"\b({'|'.join((VARIABLES[name].label, *VARIABLES[name].aliases))})\b", re.IGNORECASE)
-    for name in CONDITIONS
-}
-_NOT_THE_PATIENTS_NOW = re.compile(r"\b(history|no|not|screening|risk|former|ex)\b", re.IGNORECASE)
-_UNTRUE = ("refuted", "entered-in-error", "differential")
+UNTRUE = ("refuted", "entered-in-error")
 _OVER = ("inactive", "remission", "resolved")
 _LATE_PRESENTATION = timedelta(days=30)
 
@@ -59,26 +63,28 @@ def read_condition(condition: Condition, source: str, doubt: str, clock: Clock) 
     """`doubt` is why none of it may be used, if that is already known."""
     concept = condition.code
     called = concept.names[0] if concept.names else ""
-    found = list(_inputs(concept, is_dated=bool(_onset(condition) or condition.recorded_date)))
+    found = list(inputs_of(concept))
     if not found:
         raise Unusable("it has no code of an injury or of a condition that is an input.")
     for name, text, fault in found:
-        used = Used(name, text, source, called=called)
+        what = quoted(called or text or concept.words or "without a code")
         try:
             time = _time(condition, name, clock)
             if doubt or fault:
                 raise Unreadable(doubt or fault)
         except Unreadable as reason:
-            what = quoted(called or text or concept.words or "without a code")
-            yield Skipped(what, source, str(reason), name, f"the diagnosis {what} was not read")
+            yield Skipped(what, source, str(reason), name or None, f"the diagnosis {what} was not read")
         except Unusable as reason:
-            yield used.skipped(str(reason))
+            yield Skipped(VARIABLES[name].label if name else what, source, str(reason), name or None)
         else:
             yield Used(name, text, source, time, called)
 
 
-def _inputs(concept: Concept, is_dated: bool) -> Iterator[tuple[str, str, str]]:
-    """Each input that it gives or seems to give, with its text, and why it cannot be read."""
+def inputs_of(concept: Concept) -> Iterator[tuple[str, str, str]]:
+    """Each input that it gives or seems to give, with its text, and why it cannot be read.
+
+    The input is empty for a diagnosis that could be any.
+    """
     codings, snomed = list(injuries.icd10_codings(concept)), set(concept.codes(SNOMED))
     coded = [
         name
@@ -94,15 +100,28 @@ def _inputs(concept: Concept, is_dated: bool) -> Iterator[tuple[str, str, str]]:
                 harms.append(("icd10", text, ""))
         except (Unreadable, InputError) as reason:
             harms.append(("icd10", code, str(reason)))
-    harms = harms or [("icd10", code, "") for code in injuries.from_snomed(concept)]
+    # A second coding of the same injury adds nothing, unless it is of another region or graver.
+    read = [text for _, text, fault in harms if not fault]
+    harms += [("icd10", code, "") for code in injuries.from_snomed(concept) if _adds_to(read, code)]
     yield from harms
-    if codings or harms:
+    # An ICD-10 code says what it is not, but any other may only be missing from the lists here.
+    in_icd10 = [injuries.is_icd10(coding) for coding in concept.coding]
+    if harms or (in_icd10 and all(in_icd10)):
         return
-    unknown = "it has no code that is known here."
-    if injuries.may_be_an_injury(concept) or (is_dated and not coded and not concept.names) or not concept.words:
+    named, unknown = inputs_named(concept.names), "it has no code that is known here."
+    if "icd10" in named or injuries.has_injury_code(concept):
         yield "icd10", "", unknown
-    if not coded and not any(map(_NOT_THE_PATIENTS_NOW.search, concept.names)):
-        yield from ((name, "", unknown) for name, words in _NAMED.items() if any(map(words.search, concept.names)))
+    elif not (coded or any(in_icd10) or concept.names):
+        yield "", "", unknown
+    if not (coded or any(in_icd10)):
+        yield from ((name, "", unknown) for name in named if name in CONDITIONS)
+
+
+def _adds_to(codes: list[str], code: str) -> bool:
+    if not codes:
+        return True
+    is_elsewhere = code.startswith("S") and not any(each.startswith(code[:2]) for each in codes)
+    return is_elsewhere or (bool(read_codes(code).red_flags) and not read_codes(", ".join(codes)).red_flags)
 
 
 def _is_harm(code: str) -> bool:
@@ -115,17 +134,13 @@ def _is_harm(code: str) -> bool:
     return bool(read_codes(code).red_flags) or code[0] in "STVWXY"
 
 
-def _onset(condition: Condition) -> str:
-    return condition.onset_date_time or condition.onset_period.start
-
-
 def _time(condition: Condition, name: str, clock: Clock) -> datetime | None:
     """When it began. Raises Unusable unless it is true at the time of the assessment."""
     for status in condition.verification_status.codes():
-        if status in _UNTRUE:
+        if status in UNTRUE:
             raise Unusable(f"its verification status is {status}.")
-    _check_not_over(condition, clock)
-    onset = _onset(condition)
+    check_not_over(condition, clock)
+    onset = condition.onset
     try:
         span = clock.past(onset or condition.recorded_date)
     except Unreadable:
@@ -138,6 +153,8 @@ def _time(condition: Condition, name: str, clock: Clock) -> datetime | None:
             clock.check_window(span, WINDOWS[name])
         if not onset and (condition.onset_age or condition.onset_range or condition.onset_string):
             raise Unreadable("its onset is not a date, so it may be old.")
+    if "differential" in condition.verification_status.codes():
+        raise Unreadable("its verification status is differential.")
     return span.first if span and not span.doubt else None
 
 
@@ -148,7 +165,7 @@ def _came_late(condition: Condition, onset: datetime, clock: Clock) -> bool:
     return clock.at - clock.span(condition.recorded_date).last <= window
 
 
-def _check_not_over(condition: Condition, clock: Clock) -> None:
+def check_not_over(condition: Condition, clock: Clock) -> None:
     if ended := condition.abatement_date_time or condition.abatement_period.end or condition.abatement_period.start:
         if clock.span(ended).first <= clock.at:
             raise Unusable("it ended before the assessment time.")

@@ -23,6 +23,11 @@ KINDS: dict[str, type[Resource]] = {
     "Procedure": resources.Procedure,
     "MedicationStatement": resources.MedicationUse,
     "MedicationRequest": resources.MedicationUse,
+    "MedicationAdministration": resources.MedicationUse,
+    "Medication": resources.Medication,
+    "Flag": resources.Flag,
+    "QuestionnaireResponse": resources.Form,
+    "ClinicalImpression": resources.Form,
     "OperationOutcome": OperationOutcome,
 }
 
@@ -48,8 +53,21 @@ class Item:
     def called(self) -> str:
         return self.resource.code.words if isinstance(self.resource, Finding) else ""
 
+    @property
+    def addresses(self) -> list[str]:
+        return [relative(each) for each in (self.source, self.url) if each]
+
+    def address_of(self, target: str) -> str:
+        """Of a resource that this one points at."""
+        return relative((self.container or self).source + target if target.startswith("#") else target)
+
     def skipped(self, reason: object, unread: str = "", input: str | None = None) -> Skipped:
         return Skipped(quoted(self.called or self.resource.resource_type), self.source, str(reason), input, unread)
+
+
+def relative(reference: str) -> str:
+    """Observation/1, from any address of it."""
+    return "/".join(reference.split("/")[-2:])
 
 
 def missing(source: str, reason: str) -> Skipped:
@@ -77,6 +95,11 @@ def _resource(content: Any, url: str, place: str, container: Item | None) -> Ite
         return
     if kind not in KINDS:
         yield Skipped(quoted(kind), source, "this kind of resource is not read.")
+        # A Composition or a List may contain results, and Parameters may wrap a whole record.
+        wrapped = (each.get("resource") for each in _listed(content, "parameter") if isinstance(each, dict))
+        for each in (*_listed(content, "contained"), *filter(None, wrapped)):
+            if not (isinstance(each, dict) and each.get("resourceType") == "Patient"):
+                yield from _resource(each, "", source, None)
         return
     resource, fault = _parsed(KINDS[kind], content)
     if isinstance(resource, Bundle):
@@ -89,13 +112,18 @@ def _resource(content: Any, url: str, place: str, container: Item | None) -> Ite
     elif isinstance(resource, Finding) or not container:
         item = Item(resource, url, source, fault and f"it is not valid FHIR R4 at {fault}.", container)
         yield item
-        contained = content.get("contained") or []
-        for each in contained if isinstance(contained, list) else [contained]:
+        for each in _listed(content, "contained"):
             yield from _resource(each, "", source, item)
 
 
+def _listed(content: dict[str, Any], key: str) -> list[Any]:
+    given = content.get(key) or []
+    return given if isinstance(given, list) else [given]
+
+
 def _bundle(bundle: Bundle, source: str) -> Iterator[Item | Skipped]:
-    is_short = bundle.type == "searchset" and (bundle.total or 0) > len(bundle.entry)
+    found = sum(not (each.search and each.search.mode == "include") for each in bundle.entry)
+    is_short = bundle.type == "searchset" and (bundle.total or 0) > found
     if is_short or any(link.relation in ("next", "previous", "prev") for link in bundle.link):
         yield missing(source, "further pages of a search were not sent")
     yield from unpacked(bundle.entry)

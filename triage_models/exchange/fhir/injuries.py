@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterator
 
 from triage_models.exchange.fhir.record import Unreadable
-from triage_models.exchange.fhir.resources import SNOMED, Coding, Concept, is_system
+from triage_models.exchange.fhir.resources import SNOMED, Coding, Concept
 
+_ICD10 = re.compile(r"icd-?10(?!-?pcs)|^urn:oid:2\.16\.840\.1\.113883\.6\.(3|90)$", re.IGNORECASE)
 # Below the fourth character, these have meanings of their own.
-_GERMAN = ("http://fhir.de/CodeSystem/bfarm/icd-10-gm", "http://fhir.de/CodeSystem/dimdi/icd-10-gm")
-_NATIONAL = (*_GERMAN, "http://hl7.org/fhir/sid/icd-10-de", "http://hl7.org/fhir/sid/icd-10-am")
-_ICD10 = ("http://hl7.org/fhir/sid/icd-10", "http://terminology.hl7.org/CodeSystem/icd10", *_GERMAN)
-_WHO_OID, _CM_OID = "urn:oid:2.16.840.1.113883.6.3", "urn:oid:2.16.840.1.113883.6.90"
+_NATIONAL = re.compile(r"icd-?10-?(gm|de|am|ca|nl|se)\b", re.IGNORECASE)
+_GERMAN = re.compile(r"icd-?10-?(gm|de)\b", re.IGNORECASE)
 
 # The commonest SNOMED CT injuries, each under the ICD-10 code that claims no more than it does. Model-labelled.
 SNOMED_INJURIES = {
@@ -29,11 +28,13 @@ SNOMED_INJURIES = {
     "S22.3": "33737001",
     "S22.4": "1261007",
     "S22.5": "78011002",
+    "S26.9": "86175003",
     "S27.0": "90070003",
     "S27.1": "42458003",
     "S32.8": "77493009",
     "S36.0": "23589004",
     "S36.1": "39400004",
+    "S37.0": "40095003",
     "S42.0": "58150001",
     "S42.3": "66308002",
     "S46.0": "307731004",
@@ -45,6 +46,7 @@ SNOMED_INJURIES = {
     "S71.1": "283385000",
     "S72.0": "5913000 359817006",
     "S72.9": "71620000",
+    "S73.0": "157265008",
     "S76.1": "30832001",
     "S82.2": "31978002",
     "S82.8": "16114001",
@@ -59,30 +61,25 @@ SNOMED_INJURIES = {
 }
 _ICD10_OF = {concept: code for code, concepts in SNOMED_INJURIES.items() for concept in concepts.split()}
 
-_INJURY_WORDS = re.compile(
-    r"(?<!kidney )injur|trauma(?!tic stress)|fra[ck]tur|\bfx\b|lacerat|contusion|wound|\bburns?\b|concussion|dislocat"
-    r"|sprain|amputat|crush|ruptur|\bstab(bed|bing)?\b|gunshot|h(a?e)matoma|subdural|[ea](pi|xtra)dural|subarachnoid"
-    r"|(pneumo|ha?emo)thorax|flail|tamponade|intracranial|\b(sdh|edh|sah|tbi|gsw)\b|poison|overdose|drown|hanging"
-    r"|anaphyla|cardiac arrest|\bshock\b|verletzung",
-    re.IGNORECASE,
-)
+
+def is_icd10(coding: Coding) -> bool:
+    return bool(coding.code.strip() and _ICD10.search(coding.system))
 
 
 def icd10_codings(concept: Concept) -> Iterator[tuple[Coding, str]]:
-    """Each with its bare code. German records add marks: S06.70!, S72.0 R, and A for "ruled out"."""
-    for coding in concept.coding:
-        if is_system(coding.system, *_ICD10) or coding.system in (_WHO_OID, _CM_OID):
-            code, *marks = re.sub(r"[!*†+]", "", coding.code.upper()).split() or [""]
-            if code and "A" not in marks:
-                yield coding, code
+    """Each with its bare codes. German records add marks and second codes: S06.5 S06.70!, and A for "ruled out"."""
+    for coding in filter(is_icd10, concept.coding):
+        first, *rest = re.sub(r"[!*†+]", "", coding.code.upper()).split() or ["?"]
+        if "A" not in rest:
+            yield from ((coding, code) for code in (first, *(each for each in rest if len(each) > 2)))
 
 
 def international(coding: Coding, code: str) -> str | None:
     """What a national code means in WHO's list. None for one that only adds a detail to another code."""
-    if not is_system(coding.system, *_NATIONAL):
+    if not _NATIONAL.search(coding.system):
         return code
     plain = code.replace(".", "")
-    if is_system(coding.system, *_GERMAN, "http://hl7.org/fhir/sid/icd-10-de"):
+    if _GERMAN.search(coding.system):
         # S06.7- is how long the patient was unconscious. Only 2 and 3, over a day, are WHO's prolonged coma.
         if plain == "S0670":
             return "S06.0"
@@ -98,7 +95,6 @@ def from_snomed(concept: Concept) -> list[str]:
     return [_ICD10_OF[code] for code in concept.codes(SNOMED) if code in _ICD10_OF]
 
 
-def may_be_an_injury(concept: Concept) -> bool:
-    """For a condition without an ICD-10 code: by its words, or by a code that looks like ICD-9's or ICD-10's."""
-    coded = any(re.match(r"[ST]\d\d(\.|\w*$)|[89]\d\d(\.|$)", code) for code in concept.codes())
-    return coded or any(map(_INJURY_WORDS.search, concept.names))
+def has_injury_code(concept: Concept) -> bool:
+    """In any system: a code that looks like one of ICD-9's or ICD-10's injuries."""
+    return any(re.match(r"[ST]\d\d(\.|\w*$)|[89]\d\d(\.|$)", code) for code in concept.codes())

@@ -108,7 +108,11 @@ class Record:
     @property
     def unread(self) -> dict[str, str | None]:
         """Each reason that a result is provisional, with the input that it concerns, or None if it concerns all."""
-        return {skipped.unread: skipped.input for skipped in self.skipped if skipped.unread}
+        reasons: dict[str, str | None] = {}
+        for each in self.skipped:
+            if each.unread and reasons.setdefault(each.unread, each.input) != each.input:
+                reasons[each.unread] = None
+        return reasons
 
     @property
     def errors(self) -> tuple[InputError, ...]:

@@ -1,9 +1,10 @@
 """The parts of FHIR R4 that are read. All else in a resource is passed over."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_camel
 
 LOINC = "http://loinc.org"
@@ -18,6 +19,7 @@ _OTHER_NAMES = {
 _SEMANTIC_TAG = re.compile(r" \((disorder|finding|situation|event|observable entity|qualifier value)\)$")
 
 
+@lru_cache(maxsize=1024)
 def is_system(given: str, *systems: str) -> bool:
     """Whether it is one of these, or an edition of one, by any of its names."""
     return _OTHER_NAMES.get(given, given).replace("https:", "http:").startswith(systems)
@@ -80,6 +82,12 @@ class Period(Element):
     start: str = ""
     end: str = ""
 
+    @staticmethod
+    @lru_cache(maxsize=1024)
+    def at(instant: str) -> "Period":
+        """An instant is a period that ends as it starts."""
+        return Period(start=instant, end=instant)
+
 
 class Quantity(Element):
     value: Any = None
@@ -125,6 +133,17 @@ class Finding(Resource):
     code: Concept = Concept()
     subject: Reference = Reference()
 
+    @property
+    def remarks(self) -> tuple[Concept, ...]:
+        """What it says of the patient that is not read as an input."""
+        return ()
+
+
+class Flag(Finding):
+    @property
+    def remarks(self) -> tuple[Concept, ...]:
+        return () if self.status == "inactive" else (self.code,)
+
 
 class Timed(Finding):
     effective_date_time: str = ""
@@ -134,9 +153,8 @@ class Timed(Finding):
 
     @property
     def effective(self) -> Period | None:
-        """An instant is a period that ends as it starts."""
         if instant := self.effective_date_time or self.effective_instant:
-            return Period(start=instant, end=instant)
+            return Period.at(instant)
         return self.effective_period if self.effective_period.start or self.effective_period.end else None
 
     @property
@@ -146,10 +164,22 @@ class Timed(Finding):
 
 class DiagnosticReport(Timed):
     result: tuple[Reference, ...] = ()
+    conclusion: str = ""
+    conclusion_code: tuple[Concept, ...] = ()
 
     @property
     def members(self) -> tuple[Reference, ...]:
         return self.result
+
+    @property
+    def remarks(self) -> tuple[Concept, ...]:
+        return (*self.conclusion_code, Concept(text=self.conclusion))
+
+
+class Form(Timed):
+    """A QuestionnaireResponse or a ClinicalImpression, which could hold any input in terms of its own."""
+
+    issued: str = Field("", validation_alias=AliasChoices("authored", "date"))
 
 
 class Range(Element):
@@ -166,6 +196,7 @@ class Component(Element):
     value_string: str = ""
     data_absent_reason: Concept = Concept()
     reference_range: tuple[Range, ...] = ()
+    interpretation: tuple[Concept, ...] = ()
 
     @property
     def value_words(self) -> str:
@@ -182,7 +213,12 @@ class Component(Element):
         return self.number is not None or self.value_boolean is not None or bool(self.value_words)
 
 
+class Note(Element):
+    text: str = ""
+
+
 class Observation(Timed, Component):
+    note: tuple[Note, ...] = ()
     category: tuple[Concept, ...] = ()
     focus: tuple[Reference, ...] = ()
     component: tuple[Component, ...] = ()
@@ -209,19 +245,61 @@ class Condition(Finding):
     abatement_string: str = ""
     recorded_date: str = ""
 
+    @property
+    def onset(self) -> str:
+        return self.onset_date_time or self.onset_period.start
 
-class Encounter(Finding):
+
+class Diagnosis(Element):
+    condition: Reference = Reference()
+
+
+class Hospitalization(Element):
+    discharge_disposition: Concept = Concept()
+
+
+class Encounter(Timed):
     period: Period = Period()
+    priority: Concept = Concept()
     reason_code: tuple[Concept, ...] = ()
+    reason_reference: tuple[Reference, ...] = ()
+    diagnosis: tuple[Diagnosis, ...] = ()
+    hospitalization: Hospitalization = Hospitalization()
+
+    @property
+    def effective(self) -> Period | None:
+        return Period.at(self.period.start) if self.period.start else None
+
+    @property
+    def members(self) -> tuple[Reference, ...]:
+        return (*self.reason_reference, *(each.condition for each in self.diagnosis))
 
 
-class Procedure(Finding):
-    performed_date_time: str = ""
-    performed_period: Period = Period()
+class Procedure(Timed):
+    effective_date_time: str = Field("", alias="performedDateTime")
+    effective_period: Period = Field(Period(), alias="performedPeriod")
+
+    @property
+    def remarks(self) -> tuple[Concept, ...]:
+        return (self.code,)
 
 
-class MedicationUse(Finding):
-    """A MedicationStatement or a MedicationRequest."""
+class Ingredient(Element):
+    item_codeable_concept: Concept = Concept()
+
+
+class Medication(Finding):
+    ingredient: tuple[Ingredient, ...] = ()
+
+    @property
+    def product(self) -> Concept:
+        concepts = (self.code, *(each.item_codeable_concept for each in self.ingredient))
+        codings = tuple(coding for each in concepts for coding in each.coding)
+        return Concept(coding=codings, text=" ".join(each.text for each in concepts))
+
+
+class MedicationUse(Timed):
+    """A MedicationStatement, MedicationRequest or MedicationAdministration."""
 
     medication_codeable_concept: Concept = Concept()
     medication_reference: Reference = Reference()
@@ -241,7 +319,12 @@ class Response(Element):
     status: str = ""
 
 
+class Search(Element):
+    mode: str = ""
+
+
 class Entry(Element):
+    search: Search | None = None
     full_url: str = ""
     resource: Any = None
     response: Response | None = None

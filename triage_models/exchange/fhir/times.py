@@ -14,9 +14,12 @@ from triage_models.exchange.fhir.resources import Period
 
 BEDSIDE_WINDOW = timedelta(hours=12)
 LABORATORY_WINDOW = timedelta(hours=24)
+SYMPTOMS = ("chest_pain", "confusion", "cough", "dyspnea", "fever", "headache", "sore_throat")
 WINDOWS = {
     **{variable.name: LABORATORY_WINDOW for variable in laboratory.VARIABLES},
     "icd10": timedelta(hours=72),
+    **dict.fromkeys(SYMPTOMS, timedelta(hours=72)),
+    "xray_infiltrates": LABORATORY_WINDOW,
     "age": timedelta(days=30),
     "chemotherapy": timedelta(days=90),
     "pregnant": timedelta(days=300),
@@ -122,6 +125,13 @@ class Clock:
         if self.at - span.first > window and span.first.date() != self.at.date() and not span.doubt:
             return Span(span.first, span.last, "its date may be older than the window.")
         return span
+
+    def is_recent(self, when: Period, window: timedelta = LABORATORY_WINDOW) -> bool:
+        try:
+            self.recent(when, window)
+        except Unusable:
+            return False
+        return True
 
     def age(self, birth_date: str) -> str:
         """Completed years; months under two, and days while the limits for a newborn apply."""

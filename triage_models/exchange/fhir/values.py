@@ -9,7 +9,7 @@ from triage_models.clinical.typed_numbers import read_number
 from triage_models.clinical.units import Unit
 from triage_models.clinical.variables import Number, quoted
 from triage_models.errors import InputError
-from triage_models.exchange.fhir.answers import answer_of, coded_answer
+from triage_models.exchange.fhir.answers import answer_of, scored_answer
 from triage_models.exchange.fhir.codes import D_DIMER_DDU, LDH_FROM_PYRUVATE
 from triage_models.exchange.fhir.record import Unreadable
 from triage_models.exchange.fhir.resources import UCUM, Component, Quantity, is_system
@@ -24,28 +24,36 @@ _UNITS_OF = {
     "22664-7": ("mmol/L",),
     "3091-6": ("mg/dL urea",),
 }
+_MEASURED = [each for each in VARIABLES.values() if isinstance(each, Number) and each.loinc and each.name != "age"]
 _ANNOTATION = re.compile(r"\{[^{}]*\}")
 _D_DIMER_KIND = re.compile(r"[{(]?(FEU|D-?DU)[})]?", re.IGNORECASE)
 
 
-def text_of(name: str, code: str, component: Component) -> str:
-    """The value as text that the input accepts. `code` is the LOINC code that it came under."""
+def value_of(name: str, code: str, component: Component) -> tuple[str, float | None]:
+    """The value as text that the input accepts, and as a number if it is one. `code` is its LOINC code."""
     variable = VARIABLES[name]
     if not component.has_value:
         why = component.data_absent_reason.words
         raise Unreadable(f"it has no value: {quoted(why)}." if why else "it has no value that can be read.")
     if code == LDH_FROM_PYRUVATE:
         raise Unreadable("LDH measured from pyruvate to lactate is on another scale.")
+    if name == "d_dimer" and _kinds_said(component) - {_d_dimer_kind(code)}:
+        raise Unreadable(f"its name disagrees with LOINC {code} about FEU and DDU.")
     try:
         if not isinstance(variable, Number):
             _refuse_a_measurement(component)
-            return answer_of(variable, component)
-        text = coded_answer(name, component) or _amount(variable, code, component)
-        variable.parse(text)
+            return answer_of(variable, component), None
+        text = scored_answer(name, component) or _amount(variable, code, component)
+        return text, variable.parse(text)
     except InputError as error:
         # The label is said once, before the reason.
         raise Unreadable(error.for_people.removeprefix(f"{variable.label}: ")) from None
-    return text
+
+
+def has_unit_of_an_input(component: Component) -> bool:
+    """True also of a number without a unit."""
+    spelling = next(iter(_spellings(component.value_quantity or Quantity())), "")
+    return any(_spelled(each, "", spelling) for each in _MEASURED)
 
 
 def _refuse_a_measurement(component: Component) -> None:
@@ -103,6 +111,10 @@ def _allowed(variable: Number, code: str) -> list[Unit]:
 
 def _d_dimer_kind(code: str) -> str:
     return "DDU" if code in D_DIMER_DDU else "FEU"
+
+
+def _kinds_said(component: Component) -> set[str]:
+    return {kind.upper().replace("-", "") for name in component.code.names for kind in _D_DIMER_KIND.findall(name)}
 
 
 def _only_possible_unit(variable: Number, code: str, digits: str) -> Unit:
