@@ -305,7 +305,7 @@ def test_4c_warns_of_a_saturation_on_oxygen():
 def test_a_band_that_no_blank_can_lower_is_an_alarm(inputs, alarm):
     patient = read_patient(inputs).columns
     assert NEWS2.result(patient).alarm == alarm
-    assert list(NEWS2.alarms(patient)) == ([alarm] if alarm else [])
+    assert [each.text for each in NEWS2.alarms(patient)] == ([alarm] if alarm else [])
 
 
 def test_alarms_of_many_patients_are_each_ones_own():
@@ -313,7 +313,7 @@ def test_alarms_of_many_patients_are_each_ones_own():
     ranges = {"age": (5, 95), "pulse": (30, 170), "sbp": (50, 200), "respiratory_rate": (6, 40), "gcs": (3, 16)}
     patients = Patients(60, {name: random.integers(*ends, 60).astype(float) for name, ends in ranges.items()})
     for score in (NEWS2, QSOFA, SHOCK_INDEX, GAP):
-        alarms = score.alarms(patients)
+        alarms = {alarm.text: rows for alarm, rows in score.alarms(patients).items()}
         assert alarms
         for row in range(patients.size):
             own = score.result(patients.take(np.array([row]))).alarm

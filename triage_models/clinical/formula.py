@@ -16,9 +16,6 @@ Result = TypeVar("Result")
 class Columns(Protocol):
     def __getitem__(self, name: str) -> Any: ...
 
-    @property
-    def for_rules(self) -> Any: ...
-
 
 @dataclass(frozen=True, eq=False)
 class Formula(Generic[Result]):
@@ -43,5 +40,5 @@ class Formula(Generic[Result]):
 class Rule(Formula[Mask]):
     """A sentence, and the patients of whom it is true. A comparison with a blank is never true."""
 
-    def __call__(self, patients: Columns) -> Mask:
+    def __call__(self, patients: Any) -> Mask:
         return np.array(self.function(*map(patients.for_rules.__getitem__, self.inputs)), ndmin=1)

@@ -45,8 +45,8 @@ class Patients:
         self.unread = unread or {}
         self.entered = entered
         self.columns = dict(entered)
-        self.score_points: dict[str, Values] = {}
-        """By score, once it has been worked out: the floor, the notes and the result each ask for it."""
+        self.scores: dict[str, Any] = {}
+        """By name, once worked out: the floor, the notes and the result each ask for them."""
         for derivation in DERIVATIONS:
             if all(map(self.columns.__contains__, derivation.inputs)):
                 name, derived = derivation.name, derivation(self)

@@ -75,8 +75,8 @@ def _early_warning(review: Review) -> Iterator[FloorReason]:
     rows = NEWS2.totals(scored)[0] >= _NEWS2_MEDIUM
     if not np.count_nonzero(rows):
         return
-    for text, alarmed in NEWS2.alarms(patients).items():
-        yield FloorReason(text, 2, rows & alarmed)
+    for alarm, alarmed in NEWS2.alarms(patients).items():
+        yield FloorReason(alarm.text, 2, rows & alarmed)
     # NEWS2 is not shown in pregnancy, but vital signs that would score this much are no less grave there.
     if (pregnant := review.who(PREGNANT)) is not None:
         child = review.who(CHILD)

@@ -1,7 +1,8 @@
 """What results say of their own limits, for any number of patients. Each function gives its notes in a fixed order."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,8 +19,7 @@ from triage_models.inference.prediction import Prediction
 from triage_models.wording import NoteKind, listed
 
 
-@dataclass(frozen=True)
-class NoteColumn:
+class NoteColumn(NamedTuple):
     kind: NoteKind
     text: str | NDArray[np.object_]
     """One for all, or one for each patient."""
@@ -29,18 +29,23 @@ class NoteColumn:
     is_shown: bool = True
 
 
-def _each(
-    kind: NoteKind, texts: Sequence[str], index: NDArray[np.intp], denies_low: bool = True
+def _naming(
+    kind: NoteKind, sentence: Callable[[list[str]], str], rows_by_input: Mapping[str, Mask], denies_low: bool = True
 ) -> Iterator[NoteColumn]:
-    """`index` is each patient's place in `texts`. An empty text is no note."""
-    if any(texts):
-        rows = np.array([bool(text) for text in texts])[index]
-        yield NoteColumn(kind, np.array(texts, dtype=object)[index], rows, denies_low)
+    """One sentence for each patient, with the labels of those inputs that concern them."""
+    marks = np.array(list(rows_by_input.values()))
+    if not np.count_nonzero(marks):
+        return
+    labels = [VARIABLES[name].label for name in rows_by_input]
+    # Each patient's marks as bytes, so that a sentence is written once for all who share it.
+    patterns = np.ascontiguousarray(marks.T).view(f"V{len(labels)}").ravel().tolist()
+    texts = {pattern: sentence(list(compress(labels, pattern))) for pattern in set(patterns) if any(pattern)}
+    yield NoteColumn(kind, np.array(list(map(texts.get, patterns)), dtype=object), marks.any(axis=0), denies_low)
 
 
 def about_the_level(patients: Patients, floor: Values) -> Iterator[NoteColumn]:
     level = entered_level.LEVEL(patients)
-    for entered in np.unique(level[level > floor]):
+    for entered in sorted(set(level[level > floor].tolist())):
         text = f"Level {entered:.0f} was entered: these findings are more urgent."
         yield NoteColumn("level", text, (level == entered) & (level > floor))
 
@@ -58,9 +63,9 @@ def about_the_entries(patients: Patients) -> Iterator[NoteColumn]:
 def about_the_scores(prediction: Prediction) -> Iterator[NoteColumn]:
     for score in prediction.fitted.scores:
         for alarm, rows in score.alarms(prediction.patients).items():
-            text = f"{alarm}. Do not let the model's figure overrule it."
+            text = f"{alarm.text}. Do not let the model's figure overrule it."
             # Age alone puts everyone over 74 in REMS's intermediate band, which is not worth a line.
-            yield NoteColumn("score", text, rows, is_shown=score.is_pressing(alarm))
+            yield NoteColumn("score", text, rows, is_shown=alarm.is_pressing)
 
 
 def about_the_figure(prediction: Prediction) -> Iterator[NoteColumn]:
@@ -72,7 +77,7 @@ def about_the_figure(prediction: Prediction) -> Iterator[NoteColumn]:
         yield NoteColumn("caution", rule.name, rows)
     for name in fitted.inputs:
         if isinstance(column := patients.columns.get(name), CodeListColumn):
-            yield from _each("codes", [*map(_not_counted, column.entries), ""], column.index, denies_low=False)
+            yield from _uncounted_codes(column)
     yield from _beyond_training(prediction)
     yield from _untested(prediction)
     yield from _of_mixed_origin(prediction)
@@ -80,15 +85,15 @@ def about_the_figure(prediction: Prediction) -> Iterator[NoteColumn]:
 
 def _blank_key_inputs(prediction: Prediction) -> Iterator[NoteColumn]:
     names = [name for name in prediction.fitted.declared.key_inputs if name in prediction.fitted.sources]
-    # Each patient's blanks, as the bits of one number.
-    blanks = np.zeros(prediction.patients.size, dtype=np.intp)
-    for bit, name in enumerate(names):
-        blanks += ~prediction.view.known(name) * (1 << bit)
-    texts = [""] * (1 << len(names))
-    for combination in set(blanks.tolist()) - {0}:
-        labels = [VARIABLES[name].label for bit, name in enumerate(names) if combination >> bit & 1]
-        texts[combination] = f"Provisional: {listed(labels)} not entered."
-    yield from _each("provisional", texts, blanks)
+    blanks = {name: ~prediction.view.known(name) for name in names}
+    return _naming("provisional", lambda labels: f"Provisional: {listed(labels)} not entered.", blanks)
+
+
+def _uncounted_codes(column: CodeListColumn) -> Iterator[NoteColumn]:
+    texts = [*map(_not_counted, column.entries), ""]
+    if any(texts):
+        of_each = np.array(texts, dtype=object)[column.index]
+        yield NoteColumn("codes", of_each, of_each != "", denies_low=False)
 
 
 def _not_counted(entry: Injuries | ParsedComplaint) -> str:

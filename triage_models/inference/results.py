@@ -1,7 +1,7 @@
 """What is said of patients besides their risks: floor, band and notes. For one patient or a million."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import get_args
 
@@ -67,14 +67,14 @@ class Results:
         found = [*notes.about_the_level(patients, self.triage_floor), *notes.about_the_entries(patients)]
         if self.scored.any():
             of_a_figure = (*notes.about_the_scores(self.prediction), *notes.about_the_figure(self.prediction))
-            found += [replace(note, rows=note.rows & self.scored) for note in of_a_figure]
+            found += [note._replace(rows=note.rows & self.scored) for note in of_a_figure]
         return found
 
     @cached_property
     def notes(self) -> list[NoteColumn]:
         """The most pressing first. A raised score is only set against a figure that is less alarming."""
         found = (
-            replace(note, rows=note.rows & (self.bands != BANDS.index("high"))) if note.kind == "score" else note
+            note._replace(rows=note.rows & (self.bands != BANDS.index("high"))) if note.kind == "score" else note
             for note in self._notes_of_any_band
         )
         return sorted(

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import floor, isnan
+from typing import NamedTuple
 
 import numpy as np
 
@@ -86,6 +87,24 @@ class ScoreResult:
         return " to ".join(dict.fromkeys(f"{round(end, 2):g}" for end in (self.low, self.high)))
 
 
+class Alarm(NamedTuple):
+    text: str
+    band: str
+
+    @property
+    def is_pressing(self) -> bool:
+        """Whether its band calls for a response, as NEWS2's medium one does and an intermediate one does not."""
+        return self.band != "intermediate"
+
+
+class _Scored(NamedTuple):
+    points: Values
+    """The least and the most of each part, for each patient."""
+    low: Values
+    high: Values
+    not_for: dict[Rule, Mask]
+
+
 _MIDDLE_BANDS = ("medium", "intermediate")
 
 CHILD = Rule(f"Not for children under {ADULT_AGE}.", lambda age: age < ADULT_AGE)
@@ -114,18 +133,20 @@ class Score:
 
     def values(self, patients: Patients, spans: Sequence[Span] = ()) -> Values:
         """Each patient's total, or NaN where it is open or does not apply. `spans` replaces the parts' own."""
-        low, high = self._total(np.array(spans) if spans else self._points(patients))
-        return np.where((low == high) & ~patients.anyone_of(patients.meeting(self.not_for).values()), low, np.nan)
+        _, low, high, not_for = self._scored(patients)
+        if spans:
+            low, high = self._total(np.array(spans))
+        return np.where((low == high) & ~patients.anyone_of(not_for.values()), low, np.nan)
 
     def result(self, patient: Patients) -> ScoreResult:
         """The score of one patient, line by line."""
-        for rule in patient.meeting(self.not_for):
+        scored = self._scored(patient)
+        for rule in scored.not_for:
             return self._not_scored(rule.name)
-        spans = self._points(patient)
-        low, high = self._total(spans).ravel().tolist()
+        low, high = scored.low.item(), scored.high.item()
         if isnan(low):
             return self._not_scored(f"Needs {self.needs}.")
-        lines = zip(self.parts, spans[:, :, 0].round(4).tolist(), strict=True)
+        lines = zip(self.parts, scored.points[:, :, 0].round(4).tolist(), strict=True)
         points = tuple(Points(part.name, least, most) for part, (least, most) in lines)
         lowest = self._band(low, [line.low for line in points])
         highest = self._band(high, [line.high for line in points])
@@ -133,42 +154,43 @@ class Score:
         band = lowest if lowest == highest else None
         value, note = low if low == high else None, " ".join(rule.name for rule in patient.meeting(self.caveats))
         alarm = self._alarm(low if self.higher_is_worse else high, settled=low == high)
-        return ScoreResult(self.name, self.label, value, low, high, band, alarming, points, note, self.full_name, alarm)
+        said = alarm.text if alarm else None
+        return ScoreResult(self.name, self.label, value, low, high, band, alarming, points, note, self.full_name, said)
 
-    def alarms(self, patients: Patients) -> dict[str, Mask]:
+    def alarms(self, patients: Patients) -> dict[Alarm, Mask]:
         """Each `ScoreResult.alarm` that anyone has, with who has it."""
         if not self._alarm_bands:
             return {}
-        low, high = self.totals(patients)
-        mildest = low if self.higher_is_worse else high
+        _, low, high, not_for = self._scored(patients)
+        mildest, settled = low if self.higher_is_worse else high, low == high
         alarmed = self._in_alarm_band[self._band_edges.searchsorted(mildest, "right")] & known(mildest)
-        if not alarmed.any():
+        for rows in not_for.values():
+            alarmed &= ~rows
+        if not np.count_nonzero(alarmed):
             return {}
-        alarmed &= ~patients.anyone_of(patients.meeting(self.not_for).values())
-        rows = np.flatnonzero(alarmed)
         # One number for each pair of a total and whether it is settled, so that each sentence is written once.
-        kinds = np.floor(mildest[rows] * 10) * 2 + (low[rows] == high[rows])
-        alarms: dict[str, Mask] = {}
-        for kind in np.unique(kinds):
-            alike = rows[kinds == kind]
-            if text := self._alarm(mildest[alike[0]], settled=bool(kind % 2)):
-                alarms.setdefault(text, np.zeros(patients.size, dtype=bool))[alike] = True
+        kinds = np.where(alarmed, np.floor(mildest * 10) * 2 + settled, np.nan)
+        alarms: dict[Alarm, Mask] = {}
+        for kind in sorted(set(kinds[alarmed].tolist())):
+            first = (rows := kinds == kind).argmax()
+            if alarm := self._alarm(mildest[first].item(), settled=settled[first].item()):
+                alarms[alarm] = rows
         return alarms
-
-    def is_pressing(self, alarm: str) -> bool:
-        """Whether its band calls for a response, as NEWS2's medium one does and an intermediate one does not."""
-        return not alarm.endswith("(intermediate)")
 
     def totals(self, patients: Patients) -> Span:
         """The least and the most that each patient can total, whether or not the score is meant for them."""
-        low, high = self._total(self._points(patients))
-        return low, high
+        scored = self._scored(patients)
+        return scored.low, scored.high
 
-    def _points(self, patients: Patients) -> Values:
-        """The least and the most of each part, for each patient."""
-        if self.name not in patients.score_points:
-            patients.score_points[self.name] = np.array([part(patients) for part in self.parts])
-        return patients.score_points[self.name]
+    def _scored(self, patients: Patients) -> _Scored:
+        if self.name not in patients.scores:
+            points = np.empty((len(self.parts), 2, patients.size))
+            for place, part in enumerate(self.parts):
+                points[place, 0], points[place, 1] = part(patients.for_rules)
+            low, high = self._total(points)
+            patients.scores[self.name] = _Scored(points, low, high, patients.meeting(self.not_for))
+        scored: _Scored = patients.scores[self.name]
+        return scored
 
     @cached_property
     def _alarm_bands(self) -> frozenset[str]:
@@ -182,12 +204,12 @@ class Score:
     def _in_alarm_band(self) -> Mask:
         return np.array([False, *(name in self._alarm_bands for _, name in self.bands)])
 
-    def _alarm(self, mildest: float, *, settled: bool) -> str | None:
+    def _alarm(self, mildest: float, *, settled: bool) -> Alarm | None:
         band = self._band(mildest, ())
-        if band not in self._alarm_bands:
+        if band is None or band not in self._alarm_bands:
             return None
         limit = "at least " if self.higher_is_worse else "at most "
-        return f"{self.label} is {'' if settled else limit}{floor(mildest * 10) / 10:g} ({band})"
+        return Alarm(f"{self.label} is {'' if settled else limit}{floor(mildest * 10) / 10:g} ({band})", band)
 
     def _not_scored(self, why: str) -> ScoreResult:
         return ScoreResult(self.name, self.label, None, None, None, None, False, note=why, full_name=self.full_name)
@@ -197,4 +219,7 @@ class Score:
         return rounded(np.add.reduce(spans), self.decimals)
 
     def _band(self, total: float, points: Sequence[float]) -> str | None:
-        return next((name for lowest, name in reversed(self.bands) if total >= lowest), None)
+        for lowest, name in reversed(self.bands):
+            if total >= lowest:
+                return name
+        return None
