@@ -6,8 +6,10 @@ import pytest
 
 from triage_models import InputError, assess, assess_table
 from triage_models.clinical.patient import read_patient
+from triage_models.fitting.packing import folder_of
 from triage_models.inference.assess import assess_patient
 from triage_models.inference.library import load_model
+from triage_models.inference.model import Model
 from triage_models.reports import result as words
 from triage_models.wording import least_shown_as, percent
 
@@ -74,3 +76,15 @@ def test_entering_what_the_note_asks_for_ends_provisional():
 def test_a_band_starts_exactly_where_its_figure_is_first_shown(edge):
     start = least_shown_as(edge)
     assert percent(start) == percent(edge) != percent(np.nextafter(start, 0) - 1e-9)
+
+
+def test_untested_inputs_are_named_in_one_sentence_for_each_patient():
+    shipped = load_model("bs-ewm").settings["current"].headline.with_training(untested=("crp", "ldh", "ferritin"))
+    model = Model(folder_of("bs-ewm", {"all": {"death": shipped}}, site="Ours"), load_model("bs-ewm"))
+    patients = [{"age": 60, "wbc": 7}, {"age": 60, "ldh": 300}, {"age": 60, "crp": 80, "ldh": 300, "ferritin": 400}]
+    notes = [assess_patient(model, read_patient(patient)).notes for patient in patients]
+    assert [[note for note in each if "tested" in note] for each in notes] == [
+        [],
+        ["The effect of LDH has not been tested on other patients."],
+        ["The effects of CRP, LDH and Ferritin have not been tested on other patients."],
+    ]

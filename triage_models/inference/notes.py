@@ -119,13 +119,16 @@ def _beyond_training(prediction: Prediction) -> Iterator[NoteColumn]:
 
 def _untested(prediction: Prediction) -> Iterator[NoteColumn]:
     view, card = prediction.view, prediction.fitted.headline.card
-    for name in card.training.untested:
-        if name in view.patients.columns or name in view.columns:
-            # A borrowed effect is nothing at a normal value, and then needs no word.
-            effects = [view.effect(term) != 0 for term in card.borrowed if term.input == name]
-            rows = view.patients.anyone_of(effects) if effects else view.known(name)
-            text = f"The effect of {VARIABLES[name].label} has not been tested on other patients."
-            yield NoteColumn("model", text, rows, denies_low=False)
+    moved = {name: view.known(name) for name in card.training.untested if name in view.columns}
+    # A borrowed effect is nothing at a normal value, and then needs no word.
+    for name in moved.keys() & {term.input for term in card.borrowed}:
+        moved[name] = view.effects([term for term in card.borrowed if term.input == name]).any(axis=0)
+    return _naming("model", _not_tested, moved, denies_low=False)
+
+
+def _not_tested(labels: list[str]) -> str:
+    subject = f"effects of {listed(labels)} have" if labels[1:] else f"effect of {labels[0]} has"
+    return f"The {subject} not been tested on other patients."
 
 
 def _of_mixed_origin(prediction: Prediction) -> Iterator[NoteColumn]:
