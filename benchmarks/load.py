@@ -18,6 +18,9 @@ from triage_models.ui.pages import HOME
 LIST_CLIENTS = 6
 PAUSE_SECONDS = 0.02
 VITALS = {"8867-4": (96, "/min"), "9279-1": (22, "/min"), "8480-6": (112, "mm[Hg]"), "59408-5": (94, "%")}
+CATEGORIES = "http://terminology.hl7.org/CodeSystem/observation-category"
+# With this an observation is about 1 kB, which is small for a server's.
+NARRATIVE = f'<div xmlns="http://www.w3.org/1999/xhtml">{"<p><b>Status</b>: Final</p>" * 16}</div>'
 
 Call = tuple[str, bytes]
 
@@ -32,7 +35,9 @@ def _record(observations: int) -> dict[str, Any]:
             {
                 "resourceType": "Observation",
                 "id": f"{place:06d}",
+                "text": {"status": "generated", "div": NARRATIVE},
                 "status": "final",
+                "category": [{"coding": [{"system": CATEGORIES, "code": "vital-signs", "display": "Vital Signs"}]}],
                 "code": {"coding": [{"system": "http://loinc.org", "code": code}]},
                 "subject": {"reference": "Patient/1"},
                 "effectiveDateTime": (now - timedelta(seconds=place)).isoformat(timespec="seconds"),

@@ -164,6 +164,11 @@ UNREAD = {
         resource("MedicationRequest", medicationCodeableConcept=concept("855332", "urn:x")),
         "anticoagulated",
     ),
+    "cut short": (
+        {"resourceType": "OperationOutcome", "issue": [{"severity": "warning", "diagnostics": "Truncated at 100"}]},
+        None,
+    ),
+    "redacted": (bundle() | {"meta": {"security": [{"code": "REDACTED"}]}}, None),
     "page short of its total": (
         {**bundle(), "type": "searchset", "total": 1, "entry": [{"resource": PATIENT, "search": {"mode": "include"}}]},
         None,
@@ -195,6 +200,7 @@ HARMLESS = {
     "fall risk": resource("Flag", code={"text": "Fall risk"}),
     "sutures": resource("Procedure", code={"text": "Suture open wound"}, performedDateTime=before(1)),
     "old emergency": diagnosis("Sepsis", hours=YEARS_AGO),
+    "chronic": diagnosis("Chronic paralysis"),
     "old fracture": diagnosis("History of fracture of wrist", onsetDateTime=None),
     "past pregnancy": diagnosis("Past pregnancy history of miscarriage"),
     "another pressure": diagnosis("Pulmonary hypertension"),

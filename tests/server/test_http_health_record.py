@@ -71,6 +71,11 @@ def test_refusals_are_operation_outcomes(client):
     assert post(client, PATIENT | {"text": " " * 5_000_000}).status_code == 413
 
 
+def test_a_body_that_was_not_read_says_nothing_of_the_triage_level(client):
+    issues = client.post("/api/v1/fhir/trauma", content=b"<Bundle/>").json()["issue"]
+    assert [issue["severity"] for issue in issues] == ["error", "information"]
+
+
 def call(client, *resources, **fields):
     prefetch = {"patient": PATIENT, "vitals": bundle(*resources), "laboratory": None, "conditions": None}
     request = {"hook": "patient-view", "context": {"patientId": "1"}, "prefetch": prefetch}

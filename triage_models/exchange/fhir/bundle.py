@@ -51,7 +51,7 @@ def read_bundle(content: bytes | str, *, at: datetime | str | None = None) -> Re
     resource = read_json(content)
     if not isinstance(resource, dict) or not isinstance(resource.get("resourceType"), str):
         raise InputError("This is not a FHIR resource: it has no resourceType. Send a Bundle.")
-    if resource["resourceType"] not in KINDS:
+    if resource["resourceType"] not in (*KINDS, "Parameters"):
         kind = quoted(resource["resourceType"])
         raise InputError(f"A {kind} holds no inputs. Send a Bundle of Patient, Observation and Condition.")
     return read_entries([Entry(resource=resource)], Clock.set_to(at))

@@ -16,7 +16,7 @@ from triage_models.exchange.fhir.words import inputs_named
 
 # For each input: how its undotted ICD-10 codes start, and its commonest SNOMED CT concepts.
 CONDITIONS = {
-    "diabetes": (r"E1[0-4]|E0[89]", "73211009 44054006 46635009"),
+    "diabetes": (r"E1[0-4]|E0[89]", "73211009 44054006 46635009 127013003 368581000119106 1551000119108"),
     "hypertension": (r"I1[0-35]", "38341003 59621000"),
     "heart_failure": (r"I50|I110|I13[02]", "84114007 42343007 88805009"),
     "coronary_disease": (r"I2[0-25]", "53741008 414545008 22298006 399211009 401303003 401314000 399261000"),
@@ -27,7 +27,7 @@ CONDITIONS = {
     "cancer": (r"C(?!44)", "363346000 254837009 254637007 254632001 363406005 93761005 399068003 91861009 109989006"),
     "dementia": (r"F0[0-3]|G30", "52448006 26929004 230265002"),
     "neurological_disease": (r"I6[0-49]|G122|G20|G35|G8[0-2]", "230690007 49049000 24700007"),
-    "connective_tissue_disease": (r"M0[56]|M3[2-4]|M35[013]", "69896004 55464009"),
+    "connective_tissue_disease": (r"M0[56]|M3[2-4]|M35[013]", "69896004 55464009 200936003"),
     "vascular_disease": (r"I702|I739", "400047006"),
     "hiv": (r"B2[0-4]|Z21", "86406008 62479008"),
     # E66.3 is overweight.
@@ -45,7 +45,6 @@ CONDITIONS = {
     "anticoagulated": (r"Z7901|Z921$", ""),
     "home_oxygen": (r"Z9981", ""),
     "pregnant": (r"Z33(?!2)|Z34|Z3A|O0[09]|O[1-4]|O60|O9[89A].1", "77386006 72892002 79586000 398254007 198992004"),
-    "hypercapnic": (r"J9612|J9622", ""),
     "chest_pain": (r"R07[1-489]", "29857009"),
     "confusion": (r"R410|F05", "130987000"),
     "cough": (r"R05", "49727002"),

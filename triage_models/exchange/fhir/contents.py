@@ -11,7 +11,7 @@ from triage_models.clinical.variables import quoted
 from triage_models.errors import InputError
 from triage_models.exchange.fhir import resources
 from triage_models.exchange.fhir.record import Skipped
-from triage_models.exchange.fhir.resources import Bundle, Entry, Finding, OperationOutcome, Resource, flaw
+from triage_models.exchange.fhir.resources import Bundle, Entry, Finding, Issue, OperationOutcome, Resource, flaw
 
 KINDS: dict[str, type[Resource]] = {
     "Bundle": Bundle,
@@ -33,6 +33,7 @@ KINDS: dict[str, type[Resource]] = {
 
 # A server also sends warnings for a search that found nothing, and those hide nothing.
 _INCOMPLETE = ("incomplete", "too-costly", "timeout", "suppressed", "forbidden")
+_CUT_SHORT = re.compile(r"truncat|too many|partial|timed? ?out", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,7 @@ def _resource(content: Any, url: str, place: str, container: Item | None) -> Ite
             raise InputError(f"The Bundle is not valid FHIR R4 at {fault}.")
         yield from _bundle(resource, source)
     elif isinstance(resource, OperationOutcome):
-        if fault or any(each.severity in ("fatal", "error") or each.code in _INCOMPLETE for each in resource.issue):
+        if fault or any(map(_hides_something, resource.issue)):
             yield missing(source, "the server did not send all that was asked for")
     elif isinstance(resource, Finding) or not container:
         item = Item(resource, url, source, fault and f"it is not valid FHIR R4 at {fault}.", container)
@@ -121,11 +122,18 @@ def _listed(content: dict[str, Any], key: str) -> list[Any]:
     return given if isinstance(given, list) else [given]
 
 
+def _hides_something(issue: Issue) -> bool:
+    is_cut = _CUT_SHORT.search(f"{issue.diagnostics} {issue.details.words}")
+    return issue.severity in ("fatal", "error") or issue.code in _INCOMPLETE or bool(is_cut)
+
+
 def _bundle(bundle: Bundle, source: str) -> Iterator[Item | Skipped]:
     found = sum(not (each.search and each.search.mode == "include") for each in bundle.entry)
     is_short = bundle.type == "searchset" and (bundle.total or 0) > found
-    if is_short or any(link.relation in ("next", "previous", "prev") for link in bundle.link):
+    if is_short or any(link.relation.lower() in ("next", "previous", "prev") for link in bundle.link):
         yield missing(source, "further pages of a search were not sent")
+    if any(each.code in ("SUBSETTED", "REDACTED") for each in (*bundle.meta.tag, *bundle.meta.security)):
+        yield missing(source, "the server left some of it out")
     yield from unpacked(bundle.entry)
 
 

@@ -309,6 +309,8 @@ class MedicationUse(Timed):
 class Issue(Element):
     severity: str = ""
     code: str = ""
+    diagnostics: str = ""
+    details: Concept = Concept()
 
 
 class OperationOutcome(Resource):
@@ -334,7 +336,13 @@ class Link(Element):
     relation: str = ""
 
 
+class Meta(Element):
+    tag: tuple[Coding, ...] = ()
+    security: tuple[Coding, ...] = ()
+
+
 class Bundle(Resource):
+    meta: Meta = Meta()
     type: str = ""
     total: int | None = None
     entry: tuple[Entry, ...] = ()

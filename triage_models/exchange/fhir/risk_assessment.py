@@ -55,9 +55,11 @@ def _reference(source: str) -> dict[str, str]:
 
 def operation_outcome(error: InputError, record: Record | None = None, model: str = "") -> dict[str, Any]:
     """Why there is no result. The floor, red flags and what was skipped, are further issues."""
+    # Where nothing was read, "nothing entered raises the level" would reassure.
+    findings = (*words.findings(error), *error.notes) if record else ()
     issues = [
         ("error", "required" if isinstance(error, IncompleteError) else "invalid", str(error)),
-        *(("warning", "informational", line) for line in (*words.findings(error), *error.notes)),
+        *(("warning", "informational", line) for line in findings),
         *(("information", "informational", f"Skipped: {skipped}") for skipped in (record.skipped if record else ())),
         *([("information", "informational", f"Model: {model}")] if model else ()),
     ]

@@ -67,5 +67,5 @@ def inputs_named(texts: Iterable[str]) -> list[str]:
 
 def flags_in(text: str) -> set[str]:
     """The red flags that it would raise as a complaint."""
-    _, now = _affirmed([text])
+    _, now = _affirmed([] if text.lower().startswith("chronic") else [text])
     return set(read_patient({"complaint": now[:MAX_LENGTH]}).red_flags)
