@@ -142,3 +142,43 @@ def test_us_core_may_send_empty_oxygen_components_and_a_pregnancy_status():
         )
     )
     assert (inputs, record.unread) == ({"spo2": "93", "pregnant": "no"}, {})
+
+
+def test_uk_core_charts_news2_in_snomed_ct_with_a_finding_as_the_code():
+    me = "Patient/uk"
+    news2 = coded("NEWS2 (National Early Warning Score 2) total score", (SNOMED, "1104051000000101"))
+    points = {"code": coded("NEWS2 - pulse score", (SNOMED, "1104351000000103")), "valueQuantity": quantity(1, "1")}
+    record, inputs = read(
+        bundle(
+            person("uk"),
+            vital(me, concept("364075005", SNOMED), valueQuantity=quantity(104, "/min")),
+            vital(me, concept("1104441000000107", SNOMED), valueCodeableConcept=concept("130987000", SNOMED)),
+            vital(me, coded("Breathing room air", (SNOMED, "722742002"))),
+            vital(me, news2, valueQuantity=quantity(4, "{ScoreOf}"), component=[points]),
+            vital(me, coded("Serum sodium level", (SNOMED, "1000661000000107")), valueQuantity=quantity(139, "mmol/L")),
+        )
+    )
+    assert (inputs, record.unread) == ({"pulse": "104", "avpu": "C", "on_oxygen": "no"}, {})
+
+
+def test_isik_has_three_codings_german_units_and_marked_diagnoses():
+    me, devices = "Patient/de", "urn:iso:std:iso:11073:10101"
+    coma = coded("Glasgow Coma Score", (LOINC, "9269-2"), (SNOMED, "248241002"), (devices, "153728"))
+    answers = {"9267-6": "LA6554-5", "9270-0": "LA6558-6", "9268-4": "LA6565-1"}
+    parts = [{"code": concept(code), "valueCodeableConcept": concept(answer)} for code, answer in answers.items()]
+    saturation = coded("Sauerstoffsättigung", (LOINC, "2708-6"), (SNOMED, "442476006"), (devices, "150324"))
+    flow = {
+        "code": coded("Sauerstoffflussrate", (LOINC, "3151-8"), (SNOMED, "427081008")),
+        "valueQuantity": quantity(2, "L/min") | {"unit": "Liter pro Minute"},
+    }
+    injury = coded("Traumatische subdurale Blutung", ("http://fhir.de/CodeSystem/bfarm/icd-10-gm", "S06.5 G"))
+    record, inputs = read(
+        bundle(
+            person("de"),
+            vital(me, coma, valueQuantity=quantity(8, "1") | {"unit": "Punktwert"}, component=parts),
+            vital(me, saturation, valueQuantity=quantity(93, "%"), component=[flow]),
+            {"resourceType": "Condition", "code": injury, "subject": {"reference": me}, "recordedDate": before(1)},
+        )
+    )
+    assert inputs == {"gcs": "8", "spo2": "93", "oxygen_flow": "2", "on_oxygen": "yes", "icd10": "S06.5"}
+    assert not record.unread

@@ -1,6 +1,7 @@
 """Observations whose value is one of a list, or words."""
 
 import re
+from contextlib import suppress
 
 from triage_models.clinical.complaints import MAX_LENGTH, read_complaint
 from triage_models.clinical.variables import Text, Variable
@@ -55,15 +56,19 @@ def coded_answer(name: str, concept: Concept | None) -> str | None:
 
 
 def scored_answer(name: str, component: Component) -> str | None:
-    """The points of an answer that is a code, or is in words: "Obeys commands", "2-->(E2) to pain"."""
-    coded, words = coded_answer(name, component.value_codeable_concept), component.value_words.lower()
+    """From a code, or from words that the form does not take: "Obeys commands", "2-->(E2) to pain"."""
+    coded = coded_answer(name, component.value_codeable_concept)
     if coded == "":
         raise InputError("its codings give different answers.")
-    if coded or component.number is not None:
+    if coded or not component.value_words:
         return coded
-    if name in ("gcs_eye", "gcs_verbal", "gcs_motor", "pain_score") and (points := _POINTS_FIRST.match(words)):
-        return points[1]
-    return next((answer for pattern, answer in _WORDS.get(name, {}).items() if re.match(pattern, words)), None)
+    for words in map(str.lower, _wordings(component)):
+        if name in ("gcs_eye", "gcs_verbal", "gcs_motor", "pain_score") and (points := _POINTS_FIRST.match(words)):
+            return points[1]
+        for pattern, answer in _WORDS.get(name, {}).items():
+            if re.match(pattern, words):
+                return answer
+    return None
 
 
 def wordings_of_complaint(concept: Concept) -> str:
@@ -90,13 +95,8 @@ def answer_of(variable: Variable, component: Component) -> str:
         return text
     first, *others = _wordings(component)
     for words in (first, *others):
-        for pattern, answer in _WORDS.get(variable.name, {}).items():
-            if re.match(pattern, words.lower()):
-                return answer
-        try:
+        with suppress(InputError):
             return _as_typed(variable, words)
-        except InputError:
-            continue
     return _as_typed(variable, first)
 
 

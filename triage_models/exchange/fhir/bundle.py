@@ -39,7 +39,7 @@ from triage_models.exchange.json_text import read_json
 
 MAX_BYTES = 50_000_000
 
-_NOT_SO = (*NO_RESULT, "preparation", "not-done")
+_NOT_SO = (*NO_RESULT, "planned", "preparation", "not-done")
 
 Read = Candidate | Used | Skipped
 
@@ -198,7 +198,7 @@ class _Reader:
 
     def _absent_members(self, item: Item, panel: Timed) -> Iterator[Skipped]:
         """What a recent report or visit points at and was not sent with it, unless each is named, and is no input."""
-        if panel.status in NO_RESULT or not self.clock.is_recent(self._when(item, panel)):
+        if panel.status in _NOT_SO or not self.clock.is_recent(self._when(item, panel)):
             return
         absent = [each.display for each in panel.members if item.address_of(each.target) not in self.addresses]
         if any(not name or input_called(name) or inputs_named([name]) for name in absent):

@@ -98,9 +98,9 @@ def _resource(content: Any, url: str, place: str, container: Item | None) -> Ite
         yield Skipped(quoted(kind), source, "this kind of resource is not read.")
         # A Composition or a List may contain results, and Parameters may wrap a whole record.
         wrapped = (each.get("resource") for each in _listed(content, "parameter") if isinstance(each, dict))
-        for each in (*_listed(content, "contained"), *filter(None, wrapped)):
-            if not (isinstance(each, dict) and each.get("resourceType") == "Patient"):
-                yield from _resource(each, "", source, None)
+        contained = (each for each in _listed(content, "contained") if _is_finding(each))
+        for each in (*contained, *filter(None, wrapped)):
+            yield from _resource(each, "", source, None)
         return
     resource, fault = _parsed(KINDS[kind], content)
     if isinstance(resource, Bundle):
@@ -115,6 +115,10 @@ def _resource(content: Any, url: str, place: str, container: Item | None) -> Ite
         yield item
         for each in _listed(content, "contained"):
             yield from _resource(each, "", source, item)
+
+
+def _is_finding(content: Any) -> bool:
+    return isinstance(content, dict) and issubclass(KINDS.get(str(content.get("resourceType")), Resource), Finding)
 
 
 def _listed(content: dict[str, Any], key: str) -> list[Any]:

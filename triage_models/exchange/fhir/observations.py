@@ -44,6 +44,9 @@ _UNKNOWN = {"266927001", "261665006", "UNK", "ASKU"}
 _CRITICAL = {"HH", "LL", "AA"}
 _OXYGEN = ("fio2", "oxygen_flow")
 _VITAL_UNITS = re.compile(r"/min|bpm|mm.?hg|%|cel|deg|°", re.IGNORECASE)
+_HOW_MEASURED = re.compile(
+    r"\b(site|source|src|route|location|position|cuff|rhythm|probe|type|method)\b", re.IGNORECASE
+)
 _NOT_FOUND = re.compile(r"unable|unobt|unrecord|not (palp|detect|meas)|nicht", re.IGNORECASE)
 _WHAT_IS_BREATHED = re.compile(r"^(?!.*(home|baseline|prior|discharge)).*(o2|oxygen|respiratory supp)", re.IGNORECASE)
 _NO_CODE = "it has no LOINC code of an input."
@@ -136,8 +139,12 @@ def _stated(part: Component) -> tuple[str, str] | None:
 
 
 def _could_be(name: str, part: Component) -> bool:
-    """ "Systolic murmur: none" is no pressure, but "Blood pressure: unobtainable" is."""
-    if not isinstance(VARIABLES[name], Number) or not part.value_words or name.startswith("gcs"):
+    """Words under a name like an input's may be something else, as in "Systolic murmur: none"."""
+    if not part.value_words:
+        return True
+    if _HOW_MEASURED.search(part.code.words) and not part.value_words.lstrip("<>")[:1].isdigit():
+        return False
+    if not isinstance(VARIABLES[name], Number) or name.startswith("gcs"):
         return True
     is_its_name = any(map(find_variable, (*part.code.names, *part.code.codes())))
     return is_its_name or bool(re.search(r"\d", part.value_words) or _NOT_FOUND.search(part.value_words))
