@@ -5,13 +5,19 @@ import time
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from benchmarks.patients import as_typed
+import numpy as np
+import xgboost
+from numpy.typing import NDArray
+
+from benchmarks.patients import as_typed, first_setting
 from benchmarks.processes import post, serving
 from benchmarks.report import Row, beside, faster, median
 from benchmarks.sizes import Sizes
 from triage_models.calculators import CALCULATORS
+from triage_models.clinical.patient import read_patient
 from triage_models.errors import InputError
 from triage_models.inference.assess import assess
+from triage_models.inference.encoding import ModelView
 
 TURN = 20
 """Calls before the other side has its turn. Taking turns at each call would leave the processor's caches cold."""
@@ -48,8 +54,19 @@ def _sparse(calculator: str, count: int) -> list[Patient]:
     return sparse
 
 
+def _boosters_and_features(calculator: str, patient: Patient) -> dict[xgboost.Booster, NDArray[np.float32]]:
+    """Each booster once, though outcomes may share it."""
+    columns, outcomes = read_patient(patient).columns, first_setting(calculator).outcomes.values()
+    return {each.trees.booster(): ModelView(each.encoding, columns).matrix for each in outcomes if each.trees.stored}
+
+
+def _contributions(features: dict[xgboost.Booster, NDArray[np.float32]]) -> None:
+    for booster, row in features.items():
+        booster.predict(xgboost.DMatrix(row, nthread=1), pred_contribs=True, validate_features=False)
+
+
 def in_python(sizes: Sizes) -> Iterator[Row]:
-    """`assess` against the stock forest with TreeExplainer. Medians."""
+    """`assess` against the stock forest with TreeExplainer, and against bare `pred_contribs`. Medians."""
     # Here, as shap takes seconds to import and no other part needs it in this process.
     from benchmarks.baselines import stock
 
@@ -62,11 +79,15 @@ def in_python(sizes: Sizes) -> Iterator[Row]:
     for calculator in CALCULATORS:
         kinds = {"full": as_typed(calculator, sizes.patients), "sparse": _sparse(calculator, sizes.patients)}
         for kind, patients in kinds.items():
-            ours, by_forest = [], []
+            ours, bare, by_forest = [], [], []
             for seed, turn in enumerate(_turns(patients)):
                 ours += [_milliseconds(_assess, calculator, patient) for patient in turn]
+                ready = [_boosters_and_features(calculator, patient) for patient in turn]
+                bare += [_milliseconds(_contributions, features) for features in ready if features]
                 by_forest += [_milliseconds(explain_with_forest, stock.generated(1, 2 * seed + n)) for n in (1, 2)]
             yield faster(f"`assess`: {calculator}, {kind}", median(ours), "forest", median(by_forest))
+            if bare:
+                yield beside(f"`assess` and its trees: {calculator}, {kind}", median(ours), "bare", median(bare))
 
 
 def over_http(sizes: Sizes) -> Iterator[Row]:
