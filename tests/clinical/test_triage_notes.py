@@ -6,7 +6,7 @@ import pytest
 
 from triage_models import assess
 from triage_models.clinical.complaints import read_complaint
-from triage_models.clinical.flags.criteria import Described
+from triage_models.clinical.flags.criteria import Says
 from triage_models.errors import InputError
 
 LINES = Path(__file__).with_name("triage_notes.txt").read_text(encoding="utf-8").splitlines()
@@ -47,4 +47,4 @@ def test_a_quality_goes_with_its_own_complaint(text, qualities):
 
 def test_a_flag_cannot_ask_for_an_unlisted_quality():
     with pytest.raises(KeyError):
-        Described("suden", "headache")
+        Says(["suden headache"])

@@ -22,14 +22,7 @@ LEVEL_1_FLAGS = frozenset(
     | {complaint.label for complaint in COMPLAINTS.values() if complaint.level == 1}
 )
 
-_SETS_NO_FLOOR = {
-    COMPLAINTS["chest_pain"].label: combinations.CHEST_PAIN_OF_LOW_RISK,
-    COMPLAINTS["chest_discomfort"].label: combinations.CHEST_PAIN_OF_LOW_RISK,
-    "Bleeding in pregnancy": combinations.EARLY_SPOTTING,
-}
-"""Red flags, each with the patients in whom it is shown but raises no level."""
-
-INPUTS = NEWS2.inputs.union(*(rule.inputs for rule in (*RULES, *LEVEL_1_RULES, *_SETS_NO_FLOOR.values())))
+INPUTS = NEWS2.inputs.union(*(rule.inputs for rule in (*RULES, *LEVEL_1_RULES, *combinations.SETS_NO_FLOOR.values())))
 """Every input that a red flag or the floor reads."""
 
 _NEWS2_MEDIUM = 5
@@ -54,8 +47,8 @@ def floor_reasons(patients: Patients, flags: Mapping[str, Mask]) -> list[FloorRe
     for text in found.keys() & _IMPLIED.keys():
         for milder in found.keys() & _IMPLIED[text]:
             remaining[milder] = remaining[milder] & ~found[text]
-    for text in remaining.keys() & _SETS_NO_FLOOR.keys():
-        if (low_risk := review.who(_SETS_NO_FLOOR[text])) is not None:
+    for text in remaining.keys() & combinations.SETS_NO_FLOOR.keys():
+        if (low_risk := review.who(combinations.SETS_NO_FLOOR[text])) is not None:
             remaining[text] = remaining[text] & ~low_risk
     reasons = [
         FloorReason(text, 1 if text in level_1 or text in LEVEL_1_FLAGS else 2, rows)

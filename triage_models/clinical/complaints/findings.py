@@ -10,7 +10,7 @@ from triage_models.clinical.complaints.tokens import Token
 from triage_models.clinical.complaints.vocabulary import COMPLAINTS, Complaint
 
 _SEPARATORS = {"comma", "and", "or", "slash", "stop", "no", "denies", "minus", "signs", "history", "family"}
-_VITAL_SITES = {"airway", "breathing", "throat", "swallowing", "speech", "consciousness", "brain", "heart", "vision"}
+VITAL_SITES = {"airway", "breathing", "throat", "swallowing", "speech", "consciousness", "brain", "heart", "vision"}
 _IDLE_ALONE = {("one_side",), ("check",), ("intake",)}
 # The longest list that shares one site or symptom.
 _REACH = 6
@@ -66,7 +66,7 @@ def find(tokens: list[Token]) -> tuple[list[Finding], set[int]]:
 
 def _unexplained(tokens: list[Token], findings: list[Finding]) -> list[int]:
     """Each vital site that no finding speaks of, because a milder complaint beside it took it in."""
-    vital = [at for at, token in enumerate(tokens) if token.kind == "site" and token.names[0] in _VITAL_SITES]
+    vital = [at for at, token in enumerate(tokens) if token.kind == "site" and token.names[0] in VITAL_SITES]
     if not vital or any(finding.complaint.red_flag for finding in findings):
         return []
     found = {finding.complaint for finding in findings}
@@ -139,6 +139,9 @@ def _lender(groups: list[_Group], index: int, tokens: list[Token]) -> _Group | N
     before, after = (
         next((each for each in side if (each.sites if lacks_site else each.symptoms)), None) for side in sides
     )
+    # "No lip or tongue swelling" speaks of one symptom, whatever came before.
+    if group.sites and after and after.site_first and tokens[group.span[1] + 1].kind in ("or", "slash"):
+        return after
     lender = before
     if (
         not (before and before.site_first == lacks_site)

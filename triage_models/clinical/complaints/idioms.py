@@ -8,26 +8,34 @@ from triage_models.clinical.complaints.keywords import keywords
 from triage_models.clinical.complaints.lexicon import Meaning, lexicon
 from triage_models.clinical.complaints.measurements import Stretch
 from triage_models.clinical.complaints.typos import is_harmless
-from triage_models.clinical.complaints.vocabulary import IDIOM_ENTRIES
+from triage_models.clinical.complaints.vocabulary import IDIOM_ENTRIES, Entry
 
-_PARTS = {entry.heading[0]: entry.terms[0] for entry in IDIOM_ENTRIES if entry.section == "part"}
+
+def _meaning(entry: Entry) -> Meaning:
+    name = entry.heading[0]
+    if entry.section == "circumstance":
+        return Meaning("circumstance", (name,))
+    return Meaning("filler", ("no_denial",)) if name == "nothing" else Meaning("complaint", (name,))
+
+
+_PARTS = {entry.heading[0]: entry.lines[0] for entry in IDIOM_ENTRIES if entry.section == "part"}
 _IDIOMS = [
-    (re.sub(r"(?<!\?P)<(\w+)>", lambda part: _PARTS[part[1]], pattern), entry.heading[0])
+    (re.sub(r"(?<!\?P)<(\w+)>", lambda part: _PARTS[part[1]], pattern), _meaning(entry))
     for entry in IDIOM_ENTRIES
-    if entry.section == "idiom"
-    for pattern in entry.terms
+    if entry.section != "part"
+    for pattern in entry.lines
 ]
 # Only listed words are kept, so that a name typed in a complaint is never remembered.
 _BY_WORD: dict[str, list[int]] = {}
 
 
 def idioms(text: str, words: set[str]) -> Iterator[Stretch]:
-    """Each idiom in a plain text of these words. Where two overlap, the first given is the better reading."""
+    """Each idiom and circumstance in a plain text of these words. Of two that overlap, the first is the better."""
     possible: list[int] = []
     for word in words:
         possible += _BY_WORD[word] if word in _BY_WORD else _idioms_with(word)
     for number in sorted(set(possible)):
-        pattern, meaning = _compiled(number)
+        pattern, meaning = _compiled(number), _IDIOMS[number][1]
         for match in pattern.finditer(text):
             yield Stretch(*match.span("it" if "it" in pattern.groupindex else 0), meaning)
 
@@ -51,7 +59,5 @@ def _by_keyword() -> dict[str, list[int]]:
 
 
 @cache
-def _compiled(number: int) -> tuple[re.Pattern[str], Meaning]:
-    pattern, key = _IDIOMS[number]
-    meaning = Meaning("filler", ("no_denial",)) if key == "nothing" else Meaning("complaint", (key,))
-    return re.compile(rf"\b(?=\w)(?:{pattern})\b"), meaning
+def _compiled(number: int) -> re.Pattern[str]:
+    return re.compile(rf"\b(?=\w)(?:{_IDIOMS[number][0]})\b")

@@ -80,11 +80,12 @@ class Lexicon:
         return tuple(self.spellings[word] for word in (*words[:1], *inner, *words[1:][-1:]))
 
     def _add_words(self) -> None:
-        for section, (name, *_), terms in WORD_ENTRIES:
+        for entry in WORD_ENTRIES:
+            section, name = entry.section, entry.heading[0]
             if section == "quality":
                 continue
             meaning = Meaning(name) if section == "cue" else Meaning(section, (name,))
-            for term in terms:
+            for term in entry.terms:
                 phrase = self._phrase(term)
                 if section not in ("little", "same", "state"):
                     self.meanings.setdefault(phrase, meaning)
@@ -92,8 +93,9 @@ class Lexicon:
     def _add_complaints(self) -> None:
         parts = {"", *(entry.heading[0] for entry in WORD_ENTRIES if entry.section in ("site", "symptom"))}
         keys: dict[Phrase, dict[str, None]] = defaultdict(dict)
-        for _, (key, label, *_), terms in COMPLAINT_ENTRIES:
-            for term in (label, *terms):
+        for entry in COMPLAINT_ENTRIES:
+            key, label, *_ = entry.heading
+            for term in (label, *entry.terms):
                 site, plus, symptom = term.partition("+")
                 if plus and site in parts and symptom in parts:
                     self.pairs[site, symptom] = COMPLAINTS[key]

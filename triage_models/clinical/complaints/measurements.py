@@ -31,9 +31,12 @@ class _Measure(NamedTuple):
 _MMOL_METERS = "bms?|bgl|bsl|hgt"
 _MG_METERS = "g?rbs|fsbs|fsbg|fbs|accu-? ?che[ck]+|finger ?stick|d-?stick|bst"
 _MEASURES = {
-    "sbp": _Measure("blood pressure|n?i?bp|b/p|sbp|systolic", (30, 330), (90, "hypotension"), (179, "hypertension")),
+    "sbp": _Measure("blood pressure|n?i?bp|b/p|sbp|systolic", (30, 330), (90, "hypotension"), (159, "hypertension")),
     "pulse": _Measure(
-        "heart ?rate|pulse(?: rate)?|hr|pr|p", (15, 320), (50, "slow_heart_rate"), (120, "fast_heart_rate")
+        "heart ?rate|heart (?:racing|going|beating)|pulse(?: rate)?|hr|pr|p",
+        (15, 320),
+        (50, "slow_heart_rate"),
+        (120, "fast_heart_rate"),
     ),
     "respiratory_rate": _Measure(
         "rr|resps?(?: rate)?|respiratory rate|respirations", (0, 120), (9, "respiratory_distress")
@@ -77,7 +80,7 @@ _LABELLED = re.compile(
     (?P<amount>\d{{1,3}},000|\d{{1,6}}(?:\.\d+|,\d(?!\d))?)(?!\.?\d|[:,]\d\d\d?\b(?!/))
     (?:\ ?/\ ?(?P<second>\d{{1,3}}|p(?:alp)?\b|-|\?))?
     (?:\ ?(?P<unit>%|mmol(?:/l)?|mg(?:/dl|\ ?%)?|gm?/d?l|gm?\ ?%|meq(?:/l)?|mmhg|bpm|/min
-        |°\ ?[cf]?|degrees|[cf](?!/)|(?<=\d)[kt])(?![a-z]))?
+        |°\ ?[cf]?|degrees|[cf](?!/)|(?<=\d)[kts])(?![a-z]))?
     (?:(?:-|,?\ ?(?:->|→|(?:and\ )?(?:(?:to|now|then|down|up|dropp\w+|fell|falling|rising)\ )+))\ ?
         (?P<later>\d{{1,3}}(?:\.\d)?)%?
         (?!\.?\d|/|\ ?(?:[a-z]{{1,2}}|days?|hours?|hrs|weeks?|mins?|times)\b(?<!on)(?<!ra)))?

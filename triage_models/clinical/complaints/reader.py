@@ -21,8 +21,11 @@ from triage_models.clinical.complaints.vocabulary import COMPLAINTS, Complaint
 from triage_models.errors import InputError
 
 MAX_LENGTH = 2000
+_DENIAL = re.compile(r"\b(?:no|not|non|nil|never|without|denies)[ -](?:\w+ )?(?:\w+ or |\w+/)*$")
 _DIGIT = re.compile(r"\d")
 _OF_PREGNANCY = {"pregnancy", "pregnancy_problem", "bleeding_in_pregnancy", "labor", "reduced_fetal_movements"}
+_IMPLIED = dict.fromkeys(_OF_PREGNANCY, "pregnant") | {"postpartum": "postpartum"}
+_NOTHING: frozenset[str] = frozenset()
 _HEAD_INJURIES = {"head_injury", "head_laceration", "facial_injury", "facial_laceration"}
 
 
@@ -48,9 +51,8 @@ class ParsedComplaint:
     values: Values = ()
     """Each measurement typed, as (name, amount in the standard unit). A name may come more than once."""
     gestation_weeks: float | None = None
-    immunosuppressed: bool = False
-    anticoagulated: bool = False
-    postpartum: bool = False
+    circumstances: frozenset[str] = frozenset()
+    """What else holds of the patient or the event: "anticoagulated", "high_energy"."""
     qualities: frozenset[tuple[str, str]] = frozenset()
     """What is said of the affirmed complaints: ("sudden", "back_pain")."""
 
@@ -66,7 +68,19 @@ class ParsedComplaint:
     @property
     def pregnant(self) -> bool:
         """Whether the text says that the patient is, or may be, pregnant."""
-        return any(complaint.key in _OF_PREGNANCY for complaint in self.complaints)
+        return "pregnant" in self.circumstances
+
+    @property
+    def postpartum(self) -> bool:
+        return "postpartum" in self.circumstances
+
+    @property
+    def immunosuppressed(self) -> bool:
+        return "immunosuppressed" in self.circumstances
+
+    @property
+    def anticoagulated(self) -> bool:
+        return "anticoagulated" in self.circumstances
 
 
 def read_complaint(text: str) -> ParsedComplaint:
@@ -79,7 +93,7 @@ def read_complaint(text: str) -> ParsedComplaint:
 def _read(text: str) -> tuple[ParsedComplaint, list[Token], list[Finding]]:
     plain_text, _ = plain(text)
     words = set(PLAIN_WORD.findall(plain_text))
-    stretches = _stretches(plain_text, words)
+    stretches, circumstances = _stretches(plain_text, words)
     tokens, corrected = tokenize(plain_text, stretches)
     tokens = with_answers(in_context(tokens, plain_text))
     findings, unused = find(tokens)
@@ -89,6 +103,8 @@ def _read(text: str) -> tuple[ParsedComplaint, list[Token], list[Finding]]:
         drug = states["anticoagulated"]
         present = [*present, Finding(drug, drug, COMPLAINTS["head_injury_on_anticoagulants"])]
     affirmed = {finding.complaint.key: finding.complaint for finding in present}
+    circumstances += states
+    circumstances += [_IMPLIED[key] for key in affirmed if key in _IMPLIED]
     values, weeks = _amounts(stretches) if stretches else ((), None)
     if findings or states or any(name != "age" for name, _ in values):
         unknown = unread(plain_text, tokens, unused, findings, present) + scope.doubtful_dates(tokens, past)
@@ -105,9 +121,7 @@ def _read(text: str) -> tuple[ParsedComplaint, list[Token], list[Finding]]:
         family=_not_affirmed(family, affirmed) if family else (),
         values=values,
         gestation_weeks=weeks,
-        immunosuppressed="immunosuppressed" in states,
-        anticoagulated="anticoagulated" in states,
-        postpartum="postpartum" in states or "postpartum" in affirmed,
+        circumstances=frozenset(circumstances) if circumstances else _NOTHING,
         qualities=qualities(plain_text, words, tokens, present),
     )
     return reading, tokens, present
@@ -120,16 +134,20 @@ def _amounts(stretches: list[Stretch]) -> tuple[Values, float | None]:
     return tuple(value for value in values if value[0] != GESTATION), weeks
 
 
-def _stretches(text: str, words: set[str]) -> list[Stretch]:
-    """The measurements, gestations and idioms in typed order, none overlapping another."""
+def _stretches(text: str, words: set[str]) -> tuple[list[Stretch], list[str]]:
+    """The measurements, gestations and idioms in typed order, none overlapping another; and the circumstances."""
     found: Iterable[Stretch] = idioms(text, words)
     if _DIGIT.search(text) or "trimester" in words:
         found = chain(measurements(text), gestations(text), found)
     kept: list[Stretch] = []
+    circumstances: list[str] = []
     for stretch in found:
-        if not any(stretch.start < other.end and other.start < stretch.end for other in kept):
+        if stretch.meaning.kind == "circumstance":
+            if not _DENIAL.search(text, max(stretch.start - 60, 0), stretch.start):
+                circumstances += stretch.meaning.names
+        elif not any(stretch.start < other.end and other.start < stretch.end for other in kept):
             kept.append(stretch)
-    return sorted(kept)
+    return sorted(kept), circumstances
 
 
 def _not_affirmed(findings: list[Finding], affirmed: dict[str, Complaint]) -> tuple[Complaint, ...]:

@@ -3,13 +3,17 @@
 from collections.abc import Iterator
 from itertools import groupby, takewhile
 
-from triage_models.clinical.complaints.findings import Finding
+from triage_models.clinical.complaints.findings import VITAL_SITES, Finding
 from triage_models.clinical.complaints.tokens import Token
 from triage_models.clinical.complaints.typos import is_ordinary
 
 _MAY_BE_UNREAD = {"unknown", "number", "filler"}
 _TESTS = {("lab",), ("troponin",), ("potassium",), ("hemoglobin",), ("sugar",), ("blood_pressure",), ("heart_rate",)}
-_NEGATIVES = {"no", "not", "wont", "isnt", "doesnt", "didnt", "hasnt", "dont", "wasnt", "no longer"}
+_NOT = {"not", "wont", "isnt", "doesnt", "didnt", "hasnt", "dont", "wasnt", "no longer"}
+# What it is grave to lack.
+_POWERS = {"sound", "sounds", "noise", "cry", "tone", "output", "effort", "reflexes", "gag", "life", "air", "flow"}
+_IDLE_SYMPTOMS = {"problem", "displaced", "discharge", "abnormal"}
+_MINOR_GROUPS = {"minor_injury", "musculoskeletal", "skin", "eye_ear_or_mouth", "care_visit", "urinary", "genital"}
 _PLAIN_WORDS = {("everyday",), ("person",)}
 # Mild or grave by their details, which are often told in everyday words.
 _DEPEND_ON_DETAILS = frozenset(
@@ -34,7 +38,7 @@ def _words(tokens: list[Token], unused: set[int]) -> list[str]:
     """The words that made no finding, and the results that were not read: "trop 450"."""
     unread: dict[int, str] = {}
     for position, token in enumerate(tokens):
-        if token.kind == "unknown" or position in unused:
+        if (token.kind == "unknown" or position in unused) and not _is_beside_the_point(tokens, position):
             unread[position] = token.text
         elif token.kind == "number" and position:
             named = position - 2 if position > 1 and tokens[position - 1].text == ":" else position - 1
@@ -46,10 +50,36 @@ def _words(tokens: list[Token], unused: set[int]) -> list[str]:
     return list(unread.values())
 
 
+def _is_beside_the_point(tokens: list[Token], position: int) -> bool:
+    """Whether a word is denied ("no clonus"), called normal ("gait steady"), or says nothing without a site."""
+    token = tokens[position]
+    before = [*takewhile(_is_in_clause, reversed(tokens[:position]))]
+    after = [*takewhile(_is_in_clause, tokens[position + 1 :])]
+    if any(each.text in _NOT for each in before + after):
+        return False
+    if token.kind == "symptom" and token.names[0] in _IDLE_SYMPTOMS:
+        return True
+    if token.kind == "site" and any(each.names == ("reassuring",) for each in before[:1] + after[:3]):
+        return True
+    is_power = token.text in _POWERS or (token.kind == "site" and token.names[0] in VITAL_SITES)
+    listed = takewhile(lambda each: each.kind != "filler" or each.names[0] in ("degree", "place", "everyday"), before)
+    return not is_power and any(each.kind in ("no", "denies") for each in listed)
+
+
+def _is_in_clause(token: Token) -> bool:
+    return token.kind not in ("comma", "stop")
+
+
 def _negatives(tokens: list[Token], findings: list[Finding], text: str) -> Iterator[str]:
     """Each "no" or "not" that denies nothing. Everyday words can be grave together: "not making a sound"."""
+    if findings and all(finding.complaint.group in _MINOR_GROUPS for finding in findings):
+        return
     for position, token in enumerate(tokens):
-        if token.text in _NEGATIVES and token.kind in ("no", "filler"):
+        if token.kind not in ("no", "filler"):
+            continue
+        if token.text in _NOT or (
+            token.text == "no" and not _POWERS.isdisjoint(each.text for each in tokens[position:])
+        ):
             rest = _filler_after(tokens, position)
             is_loose = not any(position < finding.start <= position + len(rest) + 1 for finding in findings)
             if is_loose and any(each.names in _PLAIN_WORDS for each in rest):

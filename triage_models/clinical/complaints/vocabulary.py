@@ -29,18 +29,23 @@ class Complaint:
 
 
 class Entry(NamedTuple):
-    """A heading line of a vocabulary file, split at its bars, and the terms indented below it."""
+    """A heading line of a vocabulary file, split at its bars, and the lines indented below it."""
 
     section: str
     heading: list[str]
-    terms: list[str]
+    lines: list[str]
+
+    @property
+    def terms(self) -> list[str]:
+        return [term for line in self.lines for term in line.removesuffix(",").split(", ")]
 
 
-def _entries(name: str) -> Iterator[Entry]:
+def entries(path: Path) -> Iterator[Entry]:
+    """The entries of a file. A line that is indented twice continues the one above."""
     section, entry = "", Entry("", [], [])
-    for line in Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines():
+    for line in path.read_text(encoding="utf-8").replace("\n        ", " ").splitlines():
         if line.startswith(" "):
-            entry.terms.extend(line.strip().removesuffix(",").split(", "))
+            entry.lines.append(line.strip())
         elif line.startswith("["):
             section = line.strip("[]")
         elif line and not line.startswith("#"):
@@ -48,9 +53,10 @@ def _entries(name: str) -> Iterator[Entry]:
             yield entry
 
 
-COMPLAINT_ENTRIES = list(_entries("complaints.txt"))
-WORD_ENTRIES = list(_entries("words.txt"))
-IDIOM_ENTRIES = list(_entries("idioms.txt"))
+COMPLAINT_ENTRIES = list(entries(Path(__file__).with_name("complaints.txt")))
+WORD_ENTRIES = list(entries(Path(__file__).with_name("words.txt")))
+IDIOM_ENTRIES = list(entries(Path(__file__).with_name("idioms.txt")))
+CIRCUMSTANCES = {each.heading[0] for each in WORD_ENTRIES + IDIOM_ENTRIES if each.section in ("state", "circumstance")}
 TAGS = {key: {tag for tags in rest for tag in tags.split(", ")} for _, (key, _, *rest), _ in COMPLAINT_ENTRIES}
 COMPLAINTS: Mapping[str, Complaint] = MappingProxyType(
     {

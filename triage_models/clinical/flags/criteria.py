@@ -1,21 +1,20 @@
 """What a red flag is built from: complaints, tests of inputs, and any or all of those."""
 
 from collections.abc import Callable, Iterable
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from triage_models.clinical.arrays import Mask
-from triage_models.clinical.complaints import COMPLAINTS
-from triage_models.clinical.complaints.qualities import QUALITIES
-from triage_models.clinical.flags.in_complaint import says
+from triage_models.clinical.flags.in_complaint import facts_of, is_fact, says
 from triage_models.clinical.formula import Rule
 from triage_models.clinical.patients import Patients
 
 
 class Criterion:
     inputs: tuple[str, ...]
+    needs: frozenset[str] = frozenset()
+    """Facts of a complaint, without any of which it cannot be met. Empty where fields alone may meet it."""
 
     def rows(self, review: "Review") -> Mask | None:
         """Who meets it, or None where nobody does."""
@@ -33,18 +32,17 @@ class Review:
         self.patients = patients
         self.lacks = patients.columns.keys().isdisjoint
         self._found: dict[Criterion, Mask | None] = {}
-
-    @cached_property
-    def complaint_keys(self) -> set[str]:
-        return {complaint.key for complaint in self.patients["complaint"].items}
+        self.facts = set() if self.lacks(["complaint"]) else set(facts_of(patients["complaint"]).places)
 
     def who(self, criterion: Criterion) -> Mask | None:
+        if criterion.needs and criterion.needs.isdisjoint(self.facts):
+            return None
         if criterion not in self._found:
             self._found[criterion] = None if self.lacks(criterion.inputs) else criterion.rows(self)
         return self._found[criterion]
 
     def flags(self, flags: Iterable["Flag"]) -> dict[str, Mask]:
-        return {flag.name: rows for flag in flags if (rows := flag.rows(self)) is not None}
+        return {flag.name: rows for flag in flags if (rows := self.who(flag)) is not None}
 
 
 def _unless_nobody(rows: Mask) -> Mask | None:
@@ -52,44 +50,34 @@ def _unless_nobody(rows: Mask) -> Mask | None:
 
 
 class Check(Criterion):
-    def __init__(self, function: Callable[..., Mask]) -> None:
-        self.rule = Rule("", function)
+    def __init__(self, function: Callable[..., Mask], reads: tuple[str, ...] = ()) -> None:
+        self.rule = Rule("", function, reads)
         self.inputs = self.rule.inputs
 
     def rows(self, review: Review) -> Mask | None:
         return _unless_nobody(self.rule(review.patients))
 
 
-class Complains(Criterion):
-    """Any of these complaints, by their keys in complaints.txt."""
+class Says(Criterion):
+    """The complaint gives any of these facts: "stiff_neck", "anticoagulated", "sudden headache"."""
 
     inputs = ("complaint",)
 
+    def __init__(self, facts: Iterable[str]) -> None:
+        self.needs = frozenset(facts)
+        for fact in self.needs:
+            if not is_fact(fact):
+                raise KeyError(fact)
+
+    def rows(self, review: Review) -> Mask | None:
+        return _unless_nobody(says(review.patients["complaint"], *self.needs))
+
+
+class Complains(Says):
+    """Any of these complaints, by their keys in complaints.txt."""
+
     def __init__(self, keys: str) -> None:
-        self.keys = frozenset(COMPLAINTS[key].key for key in keys.split())
-
-    def rows(self, review: Review) -> Mask | None:
-        if self.keys.isdisjoint(review.complaint_keys):
-            return None
-        return _unless_nobody(review.patients["complaint"].any(lambda complaint: complaint.key in self.keys))
-
-
-class Described(Complains):
-    """Any of these complaints, said to have a quality of words.txt: a sudden headache, a burn of the head."""
-
-    def __init__(self, quality: str, keys: str) -> None:
-        if quality not in QUALITIES:
-            raise KeyError(quality)
-        super().__init__(keys)
-        self.quality = quality
-
-    def rows(self, review: Review) -> Mask | None:
-        if self.keys.isdisjoint(review.complaint_keys):
-            return None
-        said = [
-            says(review.patients["complaint"], f"{self.quality} {key}") for key in self.keys & review.complaint_keys
-        ]
-        return _unless_nobody(np.logical_or.reduce(said))
+        super().__init__(keys.split())
 
 
 def _criterion(part: Part) -> Criterion:
@@ -104,6 +92,8 @@ class AnyOf(Criterion):
     def __init__(self, *parts: Part) -> None:
         self.parts = tuple(map(_criterion, parts))
         self.inputs = _inputs_of(self.parts)
+        if all(part.needs for part in self.parts):
+            self.needs = frozenset().union(*(part.needs for part in self.parts))
 
     def rows(self, review: Review) -> Mask | None:
         found = None
@@ -113,6 +103,13 @@ class AnyOf(Criterion):
         return found
 
 
+def any_of(parts: list[Criterion]) -> Criterion:
+    """As AnyOf, with the plain facts among the parts looked up together."""
+    facts = [fact for part in parts if isinstance(part, Says) for fact in part.needs]
+    merged = [*([Says(facts)] if facts else []), *(part for part in parts if not isinstance(part, Says))]
+    return merged[0] if len(merged) == 1 else AnyOf(*merged)
+
+
 class AllOf(Criterion):
     """The parts are tested in order until nobody is left, so the rarest goes first."""
 
@@ -120,6 +117,7 @@ class AllOf(Criterion):
         self.first, self.others = _criterion(first), tuple(map(_criterion, others))
         self.exceptions = (_criterion(unless),) if unless else ()
         self.inputs = _inputs_of((self.first, *self.others, *self.exceptions))
+        self.needs = next((part.needs for part in (self.first, *self.others) if part.needs), frozenset())
 
     def rows(self, review: Review) -> Mask | None:
         found = review.who(self.first)
@@ -139,7 +137,7 @@ class Meeting(Rule):
     """A criterion as a calculator's rule."""
 
     def __init__(self, name: str, criterion: Criterion) -> None:
-        super().__init__(name, criterion.rows, reads=criterion.inputs)  # type: ignore[arg-type]
+        super().__init__(name, lambda review: review.who(criterion), reads=criterion.inputs)
 
     def __call__(self, patients: Any) -> Mask:
         rows = self.function(Review(patients))

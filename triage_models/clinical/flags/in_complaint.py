@@ -1,7 +1,8 @@
 """What a complaint holds besides complaints: states such as `on warfarin`, and measurements such as `BP 70/40`."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -9,28 +10,71 @@ from numpy.typing import NDArray
 
 from triage_models.clinical.arrays import Mask, Values, first_known, known
 from triage_models.clinical.code_lists import CodeListColumn
-from triage_models.clinical.complaints import ParsedComplaint
+from triage_models.clinical.complaints import COMPLAINTS, ParsedComplaint
+from triage_models.clinical.complaints.qualities import QUALITIES
+from triage_models.clinical.complaints.vocabulary import CIRCUMSTANCES
 from triage_models.clinical.patients import Patients
 
-_STATES = ("pregnant", "postpartum", "immunosuppressed", "anticoagulated")
-# Many rules ask, and a table can hold as many different complaints as rows.
-_FACTS: WeakKeyDictionary[CodeListColumn, dict[str, Mask]] = WeakKeyDictionary()
+
+class Facts:
+    """The entries that give each fact. Many rules ask, and a table can hold as many different complaints as rows."""
+
+    def __init__(self, readings: Sequence[Any]) -> None:
+        self.places: defaultdict[str, list[int]] = defaultdict(list)
+        self.weeks = np.full(len(readings) + 1, np.nan)
+        for place, reading in enumerate(readings):
+            for fact in _facts_in(reading):
+                self.places[fact].append(place)
+            if reading.gestation_weeks:
+                self.weeks[place] = reading.gestation_weeks
 
 
-def says(complaint: CodeListColumn, fact: str) -> Mask:
-    """Whose complaint gives this state, a value of the input so named, any "measurement", or a "sudden headache"."""
-    facts = _FACTS.get(complaint)
-    if facts is None:
-        facts = _FACTS[complaint] = complaint.saying(_facts_of)
-    return facts[fact] if fact in facts else np.zeros(len(complaint.index), dtype=bool)
+_FACTS: WeakKeyDictionary[CodeListColumn, Facts] = WeakKeyDictionary()
 
 
-def _facts_of(reading: ParsedComplaint) -> list[str]:
-    facts = [state for state in _STATES if getattr(reading, state)]
-    facts += [f"{quality} {key}" for quality, key in reading.qualities]
+def facts_of(complaint: CodeListColumn) -> Facts:
+    if complaint not in _FACTS:
+        _FACTS[complaint] = Facts(complaint.entries)
+    return _FACTS[complaint]
+
+
+def says(complaint: CodeListColumn, *facts: str) -> Mask:
+    """Whose complaint gives any of these: a complaint's key, a circumstance, a "sudden headache", a "past stroke", a
+    "denied fever", a value of the input so named, any "measurement", or something "unknown"."""
+    places = facts_of(complaint).places
+    by_entry = np.zeros(len(complaint.entries) + 1, dtype=bool)
+    for fact in facts:
+        if fact in places:
+            by_entry[places[fact]] = True
+    return by_entry[complaint.index]
+
+
+def weeks(complaint: CodeListColumn) -> Values:
+    """How far on each pregnancy is said to be."""
+    return facts_of(complaint).weeks[complaint.index]
+
+
+def is_fact(name: str) -> bool:
+    """Whether a complaint can give this, so that a slip in a rule is found at once."""
+    quality, _, key = name.rpartition(" ")
+    if quality:
+        return key in COMPLAINTS and (quality in QUALITIES or quality in ("past", "denied"))
+    return name in COMPLAINTS or name in CIRCUMSTANCES or name == "unknown"
+
+
+def _facts_in(reading: ParsedComplaint) -> list[str]:
+    facts = [*reading.circumstances]
+    for complaint in reading.complaints:
+        facts.append(complaint.key)
+    for quality, key in reading.qualities:
+        facts.append(f"{quality} {key}")
+    for complaint in reading.past:
+        facts.append(f"past {complaint.key}")
+    for complaint in reading.denied:
+        facts.append(f"denied {complaint.key}")
     for name, _ in reading.values:
         facts += [name] if name == "age" else [name, "measurement"]
-    return facts
+    return [*facts, "unknown"] if reading.unknown else facts
 
 
 def with_typed_values(patients: Patients) -> Iterator[tuple[NDArray[np.intp], Patients]]:
@@ -42,11 +86,10 @@ def with_typed_values(patients: Patients) -> Iterator[tuple[NDArray[np.intp], Pa
         return
     complaint = patients["complaint"]
     by_turn: defaultdict[int, dict[str, Values]] = defaultdict(dict)
-    for place, reading in enumerate(complaint.entries):
-        if not reading.values:
-            continue
+    places = facts_of(complaint).places
+    for place in {*places.get("measurement", ()), *places.get("age", ())}:
         turns: Counter[str] = Counter()
-        for name, amount in reading.values:
+        for name, amount in complaint.entries[place].values:
             amounts = by_turn[turns[name]]
             if name not in amounts:
                 amounts[name] = np.full(len(complaint.entries) + 1, np.nan)
@@ -56,7 +99,9 @@ def with_typed_values(patients: Patients) -> Iterator[tuple[NDArray[np.intp], Pa
     for amounts in by_turn.values():
         has_values = np.logical_or.reduce([known(by_entry) for by_entry in amounts.values()])
         rows = np.flatnonzero(has_values[complaint.index])
-        entered = dict(patients.take(rows).entered)
+        taken = patients.take(rows)
+        _FACTS[taken["complaint"]] = facts_of(complaint)
+        entered = dict(taken.entered)
         for name, by_entry in amounts.items():
             typed, own = by_entry[complaint.index[rows]], patients[name][rows] if name in entered else np.nan
             # "3 week old" may be the patient's baby or wound, so the field's age wins.
