@@ -78,8 +78,9 @@ GRAVE_UNDER = {"8478-0": 65, "76214-6": 65, "2746-6": 7.25, "11558-4": 7.25}
 _SOMETHING_ELSE = re.compile(
     # Another specimen or person.
     r"urin|\bua\b|spinal|\bcsf\b|liquor|fluid|stool|marrow|venous.*sat|sat.*venous|fo?etal"
-    # A quantity that is named after an input.
-    r"|\b(goal|target|size)\b|clearance|ratio\b|percentile|filtration|egfr|a1c|glyc[ao]\w+ h|corpuscular|distribution|(carboxy|met|oxy)ha?emo"
+    # An aim, or a quantity that is named after an input.
+    r"|\b(goal|target|size)\b|clearance|ratio\b|percentile|filtration|egfr|a1c|glyc[ao]\w+ h"
+    r"|corpuscular|distribution|(carboxy|met|oxy)ha?emo"
     r"|immature|\bbands?\b|atypical|variant|kinase|globulin|prealbumin|/ ?creat|pulse pressure|variab|\bmap\b|\bmean\b"
     r"|\binr\b|news2|[hk]oos|past week|visual|iron|weight|etco2|end.tidal|birth"
 )
