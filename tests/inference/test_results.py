@@ -88,3 +88,9 @@ def test_untested_inputs_are_named_in_one_sentence_for_each_patient():
         ["The effect of LDH has not been tested on other patients."],
         ["The effects of CRP, LDH and Ferritin have not been tested on other patients."],
     ]
+
+
+def test_the_average_patient_is_at_the_level_of_the_era_chosen():
+    today, pandemic = (assess("bs-ewm", age=60, crp=50, era=era).headline for era in ("current", "pandemic"))
+    assert today.average < pandemic.average / 2
+    assert pandemic.average == pandemic.baseline

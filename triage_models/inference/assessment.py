@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
 from triage_models.clinical.scores import ScoreResult
-from triage_models.log_odds import logit
+from triage_models.log_odds import logit, probability
 from triage_models.wording import Note
 
 if TYPE_CHECKING:
@@ -38,6 +38,13 @@ class Estimate:
     """The findings that make this outcome certain. It then has no contributions and no bars."""
     model: str
     """Which model answered: a hospital may have made only some outcomes its own."""
+    level_shift: float = 0
+    """The log-odds of any bar that only moves the level, as from the pandemic's to today's."""
+
+    @property
+    def average(self) -> float:
+        """The risk of the average patient of this population."""
+        return float(probability(logit(self.baseline) + self.level_shift)) if self.level_shift else self.baseline
 
 
 @dataclass(frozen=True)

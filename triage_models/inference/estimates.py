@@ -42,7 +42,8 @@ def _estimate(setting: Setting, patient: Patient, described: Mapping[str, str], 
     risk, (low, high) = risks.risk.item(), risks.interval
     frequency = f"{natural_frequency(risk)} patients like this {outcome.happens} ({percent(risk)})"
     sentence = f"{frequency}, among {setting.population}."
-    return Estimate(outcome.label, sentence, risk, (low.item(), high.item()), baseline, contributions, bars, [], model)
+    interval, shift = (low.item(), high.item()), sum(contributions.get(name, 0.0) for name in fitted.level_inputs)
+    return Estimate(outcome.label, sentence, risk, interval, baseline, contributions, bars, [], model, shift)
 
 
 def _labels(fitted: FittedOutcome, described: Mapping[str, str]) -> dict[str, str]:

@@ -56,6 +56,11 @@ class FittedOutcome:
         return tuple(dict.fromkeys((*self.card.training.learned, *(term.input for term in self.terms))))
 
     @cached_property
+    def level_inputs(self) -> frozenset[str]:
+        """Those whose bar shows for every patient, and so only sets the level."""
+        return frozenset(term.input for term in self.terms if term.label)
+
+    @cached_property
     def bar_names(self) -> tuple[str, ...]:
         """Those, and the inputs that they are restated from."""
         names = list(self.inputs)

@@ -1,6 +1,6 @@
 """A calculator's model: the shipped outcomes, with a hospital's own in place of those that it made local."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cache, cached_property
 
@@ -84,9 +84,17 @@ class Model:
     @cached_property
     def used_inputs(self) -> frozenset[str]:
         """Every input that can move a risk, a score, a red flag, the triage floor or a note."""
+        return self._inputs_used_in(self.settings.values())
+
+    @cached_property
+    def idle_inputs(self) -> Mapping[str, frozenset[str]]:
+        """By setting, the inputs that only other settings use."""
+        return {name: self.used_inputs - self._inputs_used_in([fitted]) for name, fitted in self.settings.items()}
+
+    def _inputs_used_in(self, settings: Iterable[FittedSetting]) -> frozenset[str]:
         rules = (*self.calculator.rules, *CAUTIONS, *REMARKS, entered_level.URGENT)
         names = {*triage_floor.INPUTS, *(name for rule in rules for name in rule.inputs)}
-        for fitted in self.settings.values():
+        for fitted in settings:
             names.update(fitted.sources, *(score.inputs for score in fitted.scores))
         names.update(*(rule.inputs for rule in QUERIES if not names.isdisjoint(rule.inputs)))
         return frozenset(with_sources(names))

@@ -121,8 +121,10 @@ def _untested(prediction: Prediction) -> Iterator[NoteColumn]:
     view, card = prediction.view, prediction.fitted.headline.card
     moved = {name: view.known(name) for name in card.training.untested if name in view.columns}
     # A borrowed effect is nothing at a normal value, and then needs no word.
-    for name in moved.keys() & {term.input for term in card.borrowed}:
-        moved[name] = view.effects([term for term in card.borrowed if term.input == name]).any(axis=0)
+    signs = card.added_risk.signs if card.added_risk else ()
+    borrowed = [*card.borrowed, *(sign for sign in signs if sign.source)]
+    for name in moved.keys() & {term.input for term in borrowed}:
+        moved[name] = view.effects([term for term in borrowed if term.input == name]).any(axis=0)
     return _naming("model", _not_tested, moved, denies_low=False)
 
 
