@@ -1,8 +1,9 @@
 """The result columns of a table, by the same Results as one patient's."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -22,7 +23,11 @@ from triage_models.inference.results import Results
 from triage_models.inference.risks import risks_of
 from triage_models.log_odds import probability
 
+Item = TypeVar("Item")
+
 CONTRIBUTION = "contribution_"
+CELLS_AT_ONCE = 2_500_000
+"""With the results' own. Each distinct complaint or code is worked on once a chunk, so larger chunks are quicker."""
 
 
 def inputs_read_by(model: Model) -> frozenset[str]:
@@ -96,8 +101,9 @@ class Scoring:
         return f"Scored {self.rows - self.failed:,} of {self.rows:,} rows with the {self.model.name}.{failed}"
 
     def blocks(self) -> Iterator[list["pd.Series[Any]"]]:
-        """The columns under `header`, a chunk at a time."""
-        return (self.block(chunk) for chunk in self.table.chunks())
+        """The columns under `header`, a chunk at a time. Reading, scoring and the caller's writing overlap."""
+        chunks = self.table.chunks(max(CELLS_AT_ONCE // len(self.header), 1))
+        return _one_ahead(map(self.block, _one_ahead(chunks)))
 
     def block(self, chunk: Chunk) -> list["pd.Series[Any]"]:
         return [column for frame in (chunk.cells, self.results(chunk)) for _, column in frame.items()]
@@ -166,6 +172,15 @@ class Scoring:
             **{CONTRIBUTION + name: log_odds for name, log_odds in bars},
             **({CONTRIBUTION + OTHER: risks.held} if risks.fitted.lower_bound else {}),
         }
+
+
+def _one_ahead(items: Iterator[Item]) -> Iterator[Item]:
+    """A thread makes the next item while this one is in use. Arrow, numpy and XGBoost leave the interpreter free."""
+    with ThreadPoolExecutor(1) as thread:
+        coming = thread.submit(next, items, None)
+        while (item := coming.result()) is not None:
+            coming = thread.submit(next, items, None)
+            yield item
 
 
 def _words(words: Sequence[str], index: NDArray[np.intp]) -> Any:
