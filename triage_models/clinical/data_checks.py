@@ -21,6 +21,9 @@ _MALE = SEX.codes["male"]
 # In 10⁹/L. Above these, a count is far more often a low one that was counted per µL.
 _MOST_WITHOUT_WBC = {"neutrophils": 100, "lymphocytes": 50, "monocytes": 15, "eosinophils": 15}
 
+# Above these, it is more often the percentage.
+_RARE_WITHOUT_WBC = {"neutrophils": 40, "lymphocytes": 8, "monocytes": 4, "eosinophils": 4}
+
 
 def _only_in_the_complaint(name: str) -> Rule:
     return Rule(
@@ -56,6 +59,14 @@ def _too_high_without_wbc(cell: str, most: float) -> Rule:
     )
 
 
+def _may_be_the_percentage(cell: str, most: float) -> Rule:
+    return Rule(
+        f"{VARIABLES[cell].label} this high may be the percentage, and need a WBC to match",
+        lambda count, wbc: (count > most) & ~known(wbc),
+        reads=(cell, "wbc"),
+    )
+
+
 # Possible, but more often a slip. Each is scored, and ends the sentence "Provisional: ...".
 QUERIES: tuple[Rule, ...] = (
     Rule("the age is only a limit, and the patient may be much younger", lambda age: is_only_a_limit(age)),
@@ -80,6 +91,20 @@ QUERIES: tuple[Rule, ...] = (
     Rule("an SBP under 30 is more often a slip", lambda sbp: (sbp > 0) & (sbp < 30)),
     Rule("a glucose under 35 mg/dL may have been meant in mmol/L", lambda glucose: glucose < 35),
     Rule("a WBC over 100 ×10⁹/L may have been counted per µL", lambda wbc: wbc > 100),
+    *(_may_be_the_percentage(cell, most) for cell, most in _RARE_WITHOUT_WBC.items()),
+    Rule(
+        "percentages of 1 or less may have been meant as fractions",
+        lambda neutrophils_pct, lymphocytes_pct, wbc: (
+            (neutrophils_pct + lymphocytes_pct <= 1) | ((lymphocytes_pct < 1) & ~known(neutrophils_pct) & ~known(wbc))
+        ),
+    ),
+    Rule("a troponin under 1 ng/L may have been meant in ng/mL", lambda troponin: (troponin > 0) & (troponin < 1)),
+    Rule(
+        "a urea this far above the creatinine may have been meant in mg/dL",
+        # A ratio of BUN to creatinine of 70.
+        lambda urea, creatinine, bun: (urea > 25 * creatinine) & (urea > 15) & ~known(bun),
+    ),
+    Rule("albumin is above total protein", lambda albumin, total_protein: albumin > total_protein),
     Rule("the GCS does not match its parts", _parts_disagree),
     Rule(
         "a part of the GCS is blank, so the figure does not count the others",
@@ -91,6 +116,28 @@ QUERIES: tuple[Rule, ...] = (
         lambda oxygen_flow, on_oxygen: (oxygen_flow == 0) & (on_oxygen == 1),
     ),
     Rule(
+        "so small a flow of oxygen cannot give this FiO2",
+        lambda oxygen_flow, fio2: (oxygen_flow > 0) & (oxygen_flow <= 6) & (fio2 > 60),
+    ),
+    Rule(
+        "“Above usual home flow” is yes, without oxygen now or at home",
+        lambda oxygen_above_usual, on_oxygen, home_oxygen: (
+            (oxygen_above_usual == 1) & ((on_oxygen == 0) | (home_oxygen == 0))
+        ),
+    ),
+    # Each point of FiO2 is 7.13 mmHg of inspired oxygen at sea level.
+    Rule("PaO2 is higher than this FiO2 can give", lambda po2, fio2: po2 > 7.13 * fio2),
+    Rule("PaO2 is too low for this SpO2, so the sample may be venous", lambda po2, spo2: (po2 < 50) & (spo2 >= 94)),
+    Rule("the lowest SpO2 in 24 h is above the SpO2 now", lambda spo2_min_24h, spo2: spo2_min_24h > spo2),
+    Rule(
+        "the highest respiratory rate in 24 h is under the rate now",
+        lambda respiratory_rate_max_24h, respiratory_rate: respiratory_rate_max_24h < respiratory_rate,
+    ),
+    Rule(
+        "BMI and Obesity disagree",
+        lambda bmi, obesity: ((bmi < 25) & (obesity == 1)) | ((bmi >= 35) & (obesity == 0)),
+    ),
+    Rule(
         "the Brescia score and X-ray infiltrates disagree",
         lambda brescia_score, xray_infiltrates: (
             ((brescia_score > 0) & (xray_infiltrates == 0)) | ((brescia_score == 0) & (xray_infiltrates == 1))
@@ -99,8 +146,9 @@ QUERIES: tuple[Rule, ...] = (
     Rule("NLR does not match the neutrophils and lymphocytes", _ratio_disagrees),
     Rule(
         "NLR does not match the percentages of neutrophils and lymphocytes",
-        lambda nlr, neutrophils_pct, lymphocytes_pct, lymphocytes: (
-            _ratio_disagrees(nlr, neutrophils_pct, lymphocytes_pct) & ~known(lymphocytes)
+        # With a WBC, the counts follow from the percentages, and are checked themselves.
+        lambda nlr, neutrophils_pct, lymphocytes_pct, wbc: (
+            _ratio_disagrees(nlr, neutrophils_pct, lymphocytes_pct) & ~known(wbc)
         ),
     ),
     Rule(

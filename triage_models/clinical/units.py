@@ -58,22 +58,31 @@ PER_MINUTE = (
             *("beats/min", "breaths/min", "beats/minute", "breaths/minute"),
             *("br/min", "brpm", "b/min", "count/min", "counts/min", "beat/min", "breath/min", "resp/min", "/m"),
             *("beats per minute", "breaths per minute", "beats per min", "breaths per min"),
+            *("Schläge/min", "S/min", "Atemzüge/min"),
         ),
     ),
 )
 MMHG = (Unit("mmHg"),)
-GAS_PRESSURE = (Unit("mmHg"), Unit("kPa", 7.50062))
+GAS_PRESSURE = (Unit("mmHg", spellings=("torr",)), Unit("kPa", 7.50062))
 PERCENT = (Unit("%", spellings=("percent", "pct")), Unit("fraction", 100, offered=False))
 POINTS = (Unit("", spellings=("{score}", "points", "total")),)
 GCS_POINTS = (Unit("", spellings=("{score}", "points", "/15")),)
+BRESCIA_POINTS = (Unit("", spellings=("{score}", "points", "/18")),)
 OUT_OF_TEN = (Unit("", spellings=("{score}", "points", "/10")),)
+_A_MINUTE = ("/m", "/min", "/minute", " per min", " per minute")
 FLOW = (
-    Unit("L/min", spellings=("L", "LPM", "L/m", "L/minute", "litres", "liters", "litres/min", "liters/min")),
+    Unit(
+        "L/min",
+        spellings=(
+            "LPM",
+            *(litres + rate for litres in ("L", "litre", "litres", "liter", "liters") for rate in ("", *_A_MINUTE)),
+        ),
+    ),
     Unit("mL/min", 0.001, offered=False),
 )
 RATIO = (Unit("", spellings=("ratio",)),)
 CELLS = (
-    Unit("10⁹/L", spellings=("G/L", "/nL")),
+    Unit("10⁹/L", spellings=("G/L", "/nL", "Gpt/L")),
     Unit(
         "K/µL",
         spellings=_per_microlitre("K", "10^3", "10^3 cells", "thou", "thous", "thousand", "th", "1000"),

@@ -76,7 +76,7 @@ VARIABLES: tuple[Variable, ...] = (
     Number("alt", "ALT", units.ENZYME, (1, 30_000), (7, 45), worse="higher", aliases=("sgpt",),
            loinc=("1742-6", "1743-4", "1744-2")),
     Number("troponin", "Troponin", (Unit("ng/L", spellings=("pg/mL",)), Unit("ng/mL", 1000, ("ug/L",))),
-           (1, 1_000_000), (1, 14), worse="higher", aliases=("troponin i", "troponin t", "hs troponin", "trop"),
+           (0, 1_000_000), (1, 14), worse="higher", aliases=("troponin i", "troponin t", "hs troponin", "trop"),
            loinc=("10839-9", "42757-5", "49563-0", "89579-7", "6598-7", "48425-3", "67151-1")),
     Number("albumin", "Albumin", units.PROTEIN, (7, 70), (35, 50), worse="lower", conventional="g/dL",
            loinc=("1751-7", "61151-7", "61152-5")),
@@ -94,7 +94,7 @@ VARIABLES: tuple[Variable, ...] = (
                  for group in ("O", "A", "B", "AB")),
            aliases=("blood group", "abo")),
 
-    Number("brescia_score", "Brescia X-ray score", units.POINTS, (0, 18), (0, 12), whole=True, worse="higher",
+    Number("brescia_score", "Brescia X-ray score", units.BRESCIA_POINTS, (0, 18), (0, 12), whole=True, worse="higher",
            aliases=("brixia", "brixia score", "brescia", "x-ray score"), hint="Six lung zones, 0-3 each"),
     YesNo("xray_infiltrates", "X-ray infiltrates", worse="higher", aliases=("infiltrates", "cxr infiltrates")),
 )
