@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -103,6 +104,28 @@ def test_of_two_writes_at_once_one_wins_whole(path):
         for _ in range(10):
             list(pool.map(lambda each: each.write(path, replace=True), rivals))
             assert Folder.read(path) in rivals
+
+
+def test_a_folder_that_is_being_replaced_reads_as_the_old_model_or_the_new(path):
+    versions = [folder(site, notes=site.encode()) for site in ("One", "Other")]
+    with ThreadPoolExecutor(1) as pool:
+        writing = pool.submit(lambda: [each.write(path, replace=True) for each in versions * 10])
+        while not writing.done():
+            assert load_model("bs-ewm", path.parent).card.site in ("Old", "One", "Other")
+        writing.result()
+
+
+def test_a_model_under_another_calculators_name_is_not_passed_over(path):
+    path.rename(path.with_name("trauma"))
+    with pytest.raises(ModelError, match="holds a model for bs-ewm, not trauma"):
+        load_model("trauma", path.parent)
+
+
+def test_a_renamed_folder_without_trees_is_not_passed_over_when_its_card_is_lost(path):
+    shutil.copytree(Path(__file__).with_name("format_2") / "fitted" / "trauma", path.with_name("Injuries 2024"))
+    (path.with_name("Injuries 2024") / "card.json").unlink()
+    with pytest.raises(ModelError, match="Injuries 2024 is damaged"):
+        load_model("trauma", path.parent)
 
 
 def test_a_dangling_link_is_named_and_never_passed_over(path):

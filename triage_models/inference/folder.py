@@ -83,6 +83,17 @@ class Folder:
 
     @classmethod
     def read(cls, path: Path) -> "Folder":
+        """A folder that is replaced meanwhile would seem damaged, so it is read again."""
+        while True:
+            card = stamp(path / CARD)
+            try:
+                return cls._read(path)
+            except ModelError:
+                if stamp(path / CARD) == card:
+                    raise
+
+    @classmethod
+    def _read(cls, path: Path) -> "Folder":
         try:
             stored = json.loads((path / CARD).read_bytes())
             if stored["format"] > FORMAT:
@@ -100,6 +111,15 @@ class Folder:
             raise damaged(path, f"{Path(error.filename).name} cannot be read ({error.strerror})") from None
         except (ValidationError, ValueError, KeyError, TypeError, AttributeError, IndexError, RecursionError):
             raise damaged(path, f"{CARD} is not a whole model card") from None
+
+
+def stamp(file: Path) -> tuple[int, ...]:
+    """What changes when the file does."""
+    try:
+        status = file.stat()
+    except OSError:
+        return ()
+    return status.st_ino, status.st_mtime_ns, status.st_size
 
 
 def check_writable(path: Path, *, replace: bool) -> None:
@@ -136,9 +156,11 @@ def _put(file: Path, content: bytes) -> None:
 def _content(path: Path, name: str, checksum: str) -> bytes:
     if Path(name).name != name:
         raise damaged(path, f"{CARD} names a file outside the folder")
-    # A write that was killed just after its card went in has left this file waiting.
-    waiting = _waiting(path, name, checksum)
-    content = (waiting if waiting.exists() else path / name).read_bytes()
+    try:
+        # A write that is under way, or was killed just after its card went in, has left this file waiting.
+        content = _waiting(path, name, checksum).read_bytes()
+    except FileNotFoundError:
+        content = (path / name).read_bytes()
     if _checksum(content) != checksum:
         raise damaged(path, f"{name} has changed since it was written")
     return content

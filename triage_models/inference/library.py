@@ -6,7 +6,8 @@ from pathlib import Path
 
 from triage_models.calculators import CALCULATORS, calculator_named
 from triage_models.errors import ModelError
-from triage_models.inference.folder import CARD, Folder, damaged
+from triage_models.inference.evidence import EVIDENCE
+from triage_models.inference.folder import CARD, Folder, damaged, stamp
 from triage_models.inference.misfits import misfit_of
 from triage_models.inference.model import Model
 from triage_models.paths import SHIPPED_MODELS
@@ -31,8 +32,9 @@ def site_models(models: str | os.PathLike[str]) -> dict[str, Model]:
     for path in paths:
         if not path.is_dir():
             raise damaged(path, "it is a link that leads nowhere" if path.is_symlink() else "it is not a folder")
-        stamps = tuple((file.name, file.lstat().st_mtime_ns, file.lstat().st_size) for file in path.iterdir())
-        model = _site(path, stamps)
+        model = _site(path, tuple(map(stamp, path.iterdir())))
+        if path != root and path.name in CALCULATORS and path.name != model.calculator.name:
+            raise ModelError(f"{path} holds a model for {model.calculator.name}, not {path.name}. Rename it.")
         if found.setdefault(model.calculator.name, model) is not model:
             raise ModelError(f"{root} holds two models for {model.calculator.name}. Keep one.")
     return found
@@ -46,7 +48,7 @@ def model_folders(root: Path) -> list[Path]:
 
 
 def _has_model_files(path: Path) -> bool:
-    return (path / CARD).exists() or any(path.glob("*.ubj"))
+    return (path / CARD).exists() or (path / EVIDENCE).exists() or any(path.glob("*.ubj"))
 
 
 @cache
