@@ -121,3 +121,20 @@ def test_removing_a_complaint_loses_no_other(text):
         left = set(read_complaint(without_complaint(reading, removed)).complaints)
         assert set(reading.complaints) - left - {COMPLAINTS["head_injury_on_anticoagulants"]} <= {removed}
         assert removed not in left
+
+
+@pytest.mark.parametrize(
+    ("text", "suspected"),
+    [("?PE", True), ("PE?", True), ("r/o acute DKA", True), ("thinks he has sepsis", True), ("fruity breath", True),
+     ("cold leg", True), ("heart attack", True), ("STEMI", False), ("troponin raised", False), ("BP 70/40", False),
+     ("?PE, CT shows PE", False), ("ruptured AAA", False)],
+)  # fmt: skip
+def test_a_query_or_a_hint_is_flagged_and_only_suspected(text, suspected):
+    reading = read_complaint(text)
+    assert reading.complaints[0].red_flag
+    assert (reading.complaints[0] in reading.suspected) == suspected
+
+
+def test_only_a_tube_that_is_in_now_is_intubated():
+    texts = "intubated by EMS", "ETT in situ", "not intubated, cough", "asthma, previously intubated"
+    assert ["intubated" in read_complaint(text).circumstances for text in texts] == [True, True, False, False]

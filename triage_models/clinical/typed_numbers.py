@@ -14,6 +14,7 @@ _TYPED = re.compile(
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _ZERO_WIDTH = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"))
 _PLAIN_FORMS = {**_FULL_WIDTH, **_ZERO_WIDTH}
+_PLAIN = re.compile(r"\d+(?:\.\d\d?)?", re.ASCII)
 _DECIMAL = re.compile(r"\d*[.,]?\d*")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?P<separator>[.,])\d{3}(?:(?P=separator)\d{3})*(?:(?!(?P=separator))[.,]\d+)?")
 
@@ -36,6 +37,8 @@ def plain_characters(text: str) -> str:
 
 def read_number(text: str, decimal: str | None = None) -> TypedNumber | None:
     """Read one number, or None if the text is not one. `decimal` is the decimal sign, where a file has settled it."""
+    if _PLAIN.fullmatch(text):
+        return TypedNumber((float(text),), "", "")
     typed = _TYPED.fullmatch(plain_characters(text).strip())
     if not typed:
         return None

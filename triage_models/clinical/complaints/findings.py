@@ -14,7 +14,7 @@ VITAL_SITES = {"airway", "breathing", "throat", "swallowing", "speech", "conscio
 _IDLE_ALONE = {("one_side",), ("check",), ("intake",)}
 # The longest list that shares one site or symptom.
 _REACH = 6
-_END = Token("stop", (), "", "", 0, 0)
+_END = Token("stop", (), "", False, "", 0, 0)
 
 
 class Finding(NamedTuple):

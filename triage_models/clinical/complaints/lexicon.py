@@ -16,6 +16,7 @@ class Meaning(NamedTuple):
     kind: str
     names: tuple[str, ...] = ()
     state: str = ""
+    is_hint: bool = False
 
 
 class Branch(dict[str, "Branch"]):
@@ -93,6 +94,7 @@ class Lexicon:
     def _add_complaints(self) -> None:
         parts = {"", *(entry.heading[0] for entry in WORD_ENTRIES if entry.section in ("site", "symptom"))}
         keys: dict[Phrase, dict[str, None]] = defaultdict(dict)
+        hints = set()
         for entry in COMPLAINT_ENTRIES:
             key, label, *_ = entry.heading
             for term in (label, *entry.terms):
@@ -100,10 +102,12 @@ class Lexicon:
                 if plus and site in parts and symptom in parts:
                     self.pairs[site, symptom] = COMPLAINTS[key]
                     self.of_site[site].add(COMPLAINTS[key])
-                elif not self._is_composed(phrase := self._phrase(term)) or term != label:
+                elif not self._is_composed(phrase := self._phrase(term.removeprefix("?"))) or term != label:
                     keys[phrase][key] = None
+                    if term.startswith("?"):
+                        hints.add(phrase)
         for phrase, names in keys.items():
-            self.meanings.setdefault(phrase, Meaning("complaint", tuple(names)))
+            self.meanings.setdefault(phrase, Meaning("complaint", tuple(names), is_hint=phrase in hints))
 
     def _is_composed(self, phrase: Phrase) -> bool:
         # "Back pain" must stay two words, or "neck and back pain" would lose the neck.

@@ -25,7 +25,6 @@ _DENIAL = re.compile(r"\b(?:no|not|non|nil|never|without|denies)[ -](?:\w+ )?(?:
 _DIGIT = re.compile(r"\d")
 _OF_PREGNANCY = {"pregnancy", "pregnancy_problem", "bleeding_in_pregnancy", "labor", "reduced_fetal_movements"}
 _IMPLIED = dict.fromkeys(_OF_PREGNANCY, "pregnant") | {"postpartum": "postpartum"}
-_NOTHING: frozenset[str] = frozenset()
 _HEAD_INJURIES = {"head_injury", "head_laceration", "facial_injury", "facial_laceration"}
 
 
@@ -48,6 +47,8 @@ class ParsedComplaint:
     corrected: tuple[tuple[str, str], ...] = ()
     past: tuple[Complaint, ...] = ()
     family: tuple[Complaint, ...] = ()
+    suspected: frozenset[Complaint] = frozenset()
+    """The affirmed complaints that are only queried or hinted at. They count and are flagged like the rest."""
     values: Values = ()
     """Each measurement typed, as (name, amount in the standard unit). A name may come more than once."""
     gestation_weeks: float | None = None
@@ -119,9 +120,10 @@ def _read(text: str) -> tuple[ParsedComplaint, list[Token], list[Finding]]:
         corrected=tuple(dict.fromkeys(corrected)) if corrected else (),
         past=_not_affirmed(past, affirmed) if past else (),
         family=_not_affirmed(family, affirmed) if family else (),
+        suspected=scope.suspected(tokens, present),
         values=values,
         gestation_weeks=weeks,
-        circumstances=frozenset(circumstances) if circumstances else _NOTHING,
+        circumstances=frozenset(circumstances),
         qualities=qualities(plain_text, words, tokens, present),
     )
     return reading, tokens, present

@@ -2,14 +2,19 @@
 
 import re
 from collections.abc import Callable
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from triage_models.clinical.complaints.findings import Finding
 from triage_models.clinical.complaints.tokens import Token
-from triage_models.clinical.complaints.vocabulary import COMPLAINTS, TAGS
+from triage_models.clinical.complaints.vocabulary import COMPLAINTS, TAGS, Complaint
 
 _CUES = {"no", "denies", "answered_no", "minus", "signs", "history", "long_ago", "family"}
+_QUERIES = {
+    *("?", "r / o", "rule out", "query", "possible", "poss", "possibly", "probable", "likely", "suspected", "suspect"),
+    *("susp", "concern for", "concerned", "worried", "thinks", "think", "believes", "may", "might", "maybe", "vs"),
+    *("not ruled out", "unable to rule out", "cannot rule out", "not sure if", "like"),
+}
 _PADDING = {"filler", "now", "number"}
 _JOINS = {",", "and", "&", "or", "nor", "and / or", "/"}
 _NEGATIVE = ("no ", "not ", "cant", "cannot", "unable", "wont")
@@ -92,6 +97,20 @@ def _past(tokens: list[Token], findings: list[Finding]) -> set[Finding]:
     injuries = {each for each in years_ago if each.complaint.suggests == "trauma" or each.complaint.key == "syncope"}
     certain, events = (certain | injuries) - timed, events | (timed & (certain | injuries))
     return certain | events if set(findings) - certain - events else certain
+
+
+def suspected(tokens: list[Token], present: list[Finding]) -> frozenset[Complaint]:
+    """The complaints that every mention only queries ("?PE", "r/o DKA") or hints at ("fruity breath")."""
+    if not any(token.is_hint or token.text in _QUERIES for token in tokens):
+        return frozenset()
+    stated = {each.complaint for each in present if not _is_queried(tokens, each)}
+    return frozenset(each.complaint for each in present) - stated
+
+
+def _is_queried(tokens: list[Token], finding: Finding) -> bool:
+    before = takewhile(lambda token: token.text not in (",", ".", ";", "\n"), reversed(tokens[: finding.start]))
+    beside = [*before, *tokens[finding.end + 1 : finding.end + 2]]
+    return tokens[finding.start].is_hint or any(token.text in _QUERIES for token in beside)
 
 
 def doubtful_dates(tokens: list[Token], past: list[Finding]) -> list[str]:

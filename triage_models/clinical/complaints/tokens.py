@@ -23,12 +23,13 @@ class Token:
     kind: str
     names: tuple[str, ...]
     state: str
+    is_hint: bool
     text: str
     start: int
     end: int
 
     def read_as(self, kind: str, *names: str) -> "Token":
-        return Token(kind, names, self.state, self.text, self.start, self.end)
+        return Token(kind, names, self.state, self.is_hint, self.text, self.start, self.end)
 
 
 @dataclass(slots=True)
@@ -96,13 +97,13 @@ def _phrases(words: list[_Word]) -> list[Token]:
         start = end
         if not meaning and typed in known.little:
             continue
-        kind, names, state = meaning or _unlisted(first.typed)
+        kind, names, state, is_hint = meaning or _unlisted(first.typed)
         # A phrase shares its pain with a site beside it: "chest pain in pregnancy", "chronic pain in chest".
         if kind == "complaint" and first.typed in ("pain", "pressure") and tokens and tokens[-1].kind == "site":
-            tokens.append(Token("symptom", (first.typed,), "", first.typed, first.start, first.end))
-        tokens.append(Token(kind, names, state, typed, first.start, last.end))
+            tokens.append(Token("symptom", (first.typed,), "", False, first.typed, first.start, first.end))
+        tokens.append(Token(kind, names, state, is_hint, typed, first.start, last.end))
         if kind == "complaint" and last.typed == "pain" and end < len(words) and words[end].typed in known.little:
-            tokens.append(Token("symptom", ("pain",), "", "pain", last.start, last.end))
+            tokens.append(Token("symptom", ("pain",), "", False, "pain", last.start, last.end))
     return tokens
 
 
