@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -27,18 +28,13 @@ class CodeListColumn:
     @cached_property
     def _flat(self) -> tuple[list[Injury | Complaint], NDArray[np.intp], NDArray[np.intp]]:
         """The distinct items, and every mention of one as (item, entry)."""
-        places: dict[int, int] = {}
-        items: list[Injury | Complaint] = []
-        mentions, owners = [], []
-        for owner, entry in enumerate(self.entries):
-            for item in items_of(entry):
-                # By identity, as the readers hand out shared items and hashing one is slow.
-                if id(item) not in places:
-                    places[id(item)] = len(items)
-                    items.append(item)
-                mentions.append(places[id(item)])
-                owners.append(owner)
-        return items, np.array(mentions, dtype=np.intp), np.array(owners, dtype=np.intp)
+        mentioned = list(chain.from_iterable(lists := list(map(items_of, self.entries))))
+        # By identity, as the readers hand out shared items and hashing one is slow.
+        identities = list(map(id, mentioned))
+        items = dict(zip(identities, mentioned, strict=True))
+        places = {identity: place for place, identity in enumerate(items)}
+        mentions = np.array(list(map(places.get, identities)), dtype=np.intp)
+        return list(items.values()), mentions, np.arange(len(lists)).repeat(list(map(len, lists)))
 
     @property
     def items(self) -> list[Any]:
@@ -53,8 +49,9 @@ class CodeListColumn:
 
     def any(self, test: Callable[[Any], object]) -> Mask:
         """Who has an item that passes the test."""
-        passing = [bool(test(item)) for item in self.items]
-        return self.reduce(np.logical_or, passing, False) if True in passing else np.zeros(len(self.index), dtype=bool)
+        _, mentions, owners = self._flat
+        passing = np.array([bool(test(item)) for item in self.items], dtype=bool)
+        return self._among(owners[passing[mentions]])
 
     def where(self, test: Callable[[Any], object]) -> Mask:
         """Whose whole entry passes the test."""
@@ -66,12 +63,18 @@ class CodeListColumn:
         for place, entry in enumerate(self.entries):
             for sentence in sentences_of(entry):
                 entries[sentence].append(place)
-        return {sentence: np.isin(self.index, places, kind="table") for sentence, places in entries.items()}
+        return {sentence: self._among(places) for sentence, places in entries.items()}
 
     @cached_property
     def known(self) -> Mask:
         """An entry in which nothing was understood is a blank, never "uninjured" or "no complaint"."""
-        return self.where(items_of)
+        return self._among(self._flat[2])
+
+    def _among(self, places: Sequence[int] | NDArray[np.intp]) -> Mask:
+        """Whose entry is at one of these places."""
+        chosen = np.zeros(len(self.entries) + 1, dtype=bool)
+        chosen[places] = True
+        return chosen[self.index]
 
     def reindexed(self, index: NDArray[np.intp]) -> "CodeListColumn":
         column = CodeListColumn(self.entries, index)

@@ -1,6 +1,8 @@
 """Findings that need a clinician now, whatever any model makes of them."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from operator import is_
 
 import numpy as np
 
@@ -70,7 +72,7 @@ def _flagged_complaints(patients: Patients) -> dict[str, Mask]:
     for complaint in column.items:
         if not complaint.red_flag:
             continue
-        rows = column.reduce(np.logical_or, [item is complaint for item in column.items], False)
+        rows = column.any(partial(is_, complaint))
         vital = _BY_ADULT_LIMITS.get(complaint.key)
         if vital and (child := Review(patients).who(CHILD)) is not None:
             rows &= ~(child & says(column, vital))

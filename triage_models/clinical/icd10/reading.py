@@ -27,6 +27,8 @@ _TOKEN = re.compile(rf"({_VERTEBRAE})|([^\W_]+(?:\.[^\W_]+)*)", re.IGNORECASE)
 _CODE = re.compile(r"[A-Z][0-9]{2}\.?[0-9A-Z]{0,4}")
 _INJURY_SPELLING = re.compile(r"[ST][0-9]{2}(?:[0-9AX](?:[0-9AX][0-9A-HX]?)?[A-S]?)?")
 
+_CATEGORY, _FULL_CODE = attrgetter("category"), attrgetter("full_code")
+
 # A, B and C are the first encounter: closed, open, and badly open. D to R are follow-up, and S is a sequela.
 _FRESH = ("", "A", "B", "C")
 
@@ -48,7 +50,7 @@ class Injuries:
     @property
     def red_flags(self) -> tuple[str, ...]:
         """Of every code, counted or not."""
-        flags = [injury.red_flag for injury in self.codes]
+        flags = [injury.red_flag for injury in self.codes if injury.red_flag]
         for code in self.left_out:
             flags.append(code.red_flag)
             if code.shot_or_stabbed and any(injury.head or injury.trunk_or_neck for injury in self.codes):
@@ -71,6 +73,9 @@ def read_codes(text: str) -> Injuries:
     """Read codes in any case, with or without dots, and with any separator."""
     if len(text) > MAX_LENGTH:
         raise InputError(f"ICD-10 codes: the list has {len(text):,} characters; the limit is {MAX_LENGTH:,}.", "icd10")
+    # Nearly every row of a registry has a list of its own, and nearly all are plain.
+    if all(plain := list(map(_fresh_injury, text.replace(";", ",").split(",")))):
+        return Injuries(_each_once(plain))  # type: ignore[arg-type]
     injuries: list[Injury] = []
     left_out: set[OutsideCode] = set()
     unknown: list[str] = []
@@ -109,15 +114,24 @@ def _read_code(token: str) -> tuple[Injury | None, OutsideCode | None] | None:
     return None, outside_code(code)
 
 
+@lru_cache(maxsize=32_768)
+def _fresh_injury(text: str) -> Injury | None:
+    """None unless the text is one such code and no more."""
+    injury, outside = _read_code(text.strip()) or (None, None)
+    return None if outside else injury
+
+
 def _each_once(injuries: list[Injury]) -> tuple[Injury, ...]:
     """Of several codes for one injury, the most detailed; then an open fracture, or the longer coma."""
+    if len(injuries) == 1:
+        return tuple(injuries)
     kept = injuries
-    if len({injury.category for injury in injuries}) < len(injuries):
+    if len(set(map(_CATEGORY, injuries))) < len(injuries):
         kept = []
         for injury in sorted(injuries, key=_detail, reverse=True):
             if not any(_says_all_of(detailed, injury) for detailed in kept):
                 kept.append(injury)
-    return tuple(sorted(kept, key=attrgetter("full_code")))
+    return tuple(sorted(kept, key=_FULL_CODE))
 
 
 def _detail(injury: Injury) -> tuple[int, bool, str, str]:
