@@ -83,8 +83,10 @@ def _print(write: Callable[[IO[bytes]], None]) -> None:
 
 
 def _how_to_answer(table: "Table") -> Iterator[str]:
-    if table.unread or any(column.question for column in table.columns):
+    if table.unread or len(table.rows.alike) or any(column.question for column in table.columns):
         yield 'Answer with --column "HEADER=INPUT (UNIT)", or leave a column out with --column "HEADER=".'
+    if table.linked_sheets:
+        yield f'Put the sheets together, or answer with --sheet "{table.sheet.sheets[0]}" to read that one alone.'
     if table.decimal_question:
         yield "Answer with --decimal . or --decimal ,"
     if table.suspected_codes:

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from triage_models.clinical.catalogue import VARIABLES
-from triage_models.clinical.variables import Number, YesNo
+from triage_models.clinical.variables import Number, YesNo, quoted
 from triage_models.exchange.tables import Column, inputs_read_by
 from triage_models.exchange.tables.files import is_workbook
 from triage_models.exchange.tables.headers import PRESSURES, heading
@@ -47,7 +47,8 @@ def show_questions(model: Model, news: Mapping[str, Any], work: Work) -> None:
             _choose_encoding(work, "asked")
         _choose_sheet(news, work, "asked")
         return
-    if not (questioned or unread or news["decimal_question"] or news["suspected_codes"]):
+    others = ("may_have_ids", "linked_sheets", "decimal_question", "suspected_codes")
+    if not (questioned or unread or any(news[name] for name in others)):
         return
     with st.container(border=True, key="asked-choices"):
         if questioned:
@@ -60,6 +61,18 @@ def show_questions(model: Model, news: Mapping[str, Any], work: Work) -> None:
             left_out = dict.fromkeys(column.key for column in unread)
             label = "Leave them all out" if unread[1:] else "Leave it out"
             st.button(label, on_click=work.corrections.columns.update, args=(left_out,))
+        if news["may_have_ids"]:
+            first, answer = columns[0], work.corrections.columns.update
+            st.text(f"Some rows differ only in their injuries. Does column {first.name} say who the patient is?")
+            with st.container(horizontal=True):
+                st.button("Yes, combine their rows", on_click=answer, args=({first.key: "patient id"},))
+                st.button("No, each row is a patient", on_click=answer, args=({first.key: None},))
+        if linked := news["linked_sheets"]:
+            st.text(
+                f"Every row is provisional, as more about these patients may be on {', '.join(map(quoted, linked))}. "
+                "Only one sheet is read: put them together, and choose the file again."
+            )
+            st.button("Read this sheet alone", on_click=setattr, args=(work.corrections, "sheet", news["sheets"][0]))
         if news["decimal_question"]:
             st.text(news["decimal_question"])
             _choose_decimal(news, work, "asked")

@@ -51,6 +51,8 @@ def news_of_table(table: Table) -> dict[str, Any]:
         "columns": table.columns,
         "notes": list(table.notes()),
         "sheets": table.sheet.sheets,
+        "may_have_ids": bool(len(table.rows.alike)),
+        "linked_sheets": table.linked_sheets,
         "decimal": table.decimal,
         "decimal_question": table.decimal_question,
         "suspected_codes": table.suspected_codes,

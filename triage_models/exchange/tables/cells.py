@@ -21,7 +21,7 @@ from triage_models.clinical.charting import split_charted
 from triage_models.clinical.typed_numbers import read_number
 from triage_models.clinical.variables import LONGEST_VALUE, Choice, Number, Value, Variable
 from triage_models.errors import InputError, UnitError
-from triage_models.exchange.tables.blanks import NO_RESULT_WORDS, is_missing
+from triage_models.exchange.tables.blanks import FINDINGS_OR_BLANKS, NO_RESULT_WORDS, is_missing
 from triage_models.exchange.tables.headers import Column, unit_spelled
 
 REMEMBERED = 100_000
@@ -173,10 +173,15 @@ class ColumnParser:
         if self._missing_numbers or column.suspected_codes:
             number = bare_number(cell)
         if column.coding:
-            cell = dict(column.coding).get(word.removesuffix(".0"), cell)
-        if is_missing(cell) or word in self._missing_words or number in self._missing_numbers:
-            return _ParsedCell()
+            cell = dict(column.coding).get(as_code(cell), cell)
         variable = column.variable
+        if word in self._missing_words or number in self._missing_numbers:
+            return _ParsedCell()
+        if is_missing(cell):
+            is_unsure = word in FINDINGS_OR_BLANKS.get(variable.name, ()) and isinstance(cell, str)
+            return _ParsedCell(
+                unread=f"{variable.label} is “{word}”, which may be a finding or a blank" if is_unsure else ""
+            )
         if word in NO_RESULT_WORDS:
             return _ParsedCell(unread=f"{variable.label} has no result ({word})")
         if column.question:
@@ -218,6 +223,11 @@ def bare_number(cell: Any) -> float | None:
     return number.readings[-1] if number and not number.unit and not number.bound else None
 
 
+def as_code(cell: object) -> str:
+    """SPSS writes the code 2 as 2.00."""
+    return re.sub(r"(?<=\d)[.,]0+$", "", str(cell).strip().lower())
+
+
 def unwrapped(cell: object) -> object:
     """Exports keep a spreadsheet from changing a text by writing it as ="120/80" or '120/80."""
     wrapped = _WRAPPED.fullmatch(cell) if isinstance(cell, str) and cell.startswith(("=", "'")) else None
@@ -227,7 +237,7 @@ def unwrapped(cell: object) -> object:
 def _option_spellings(entry: object) -> Iterator[object]:
     """The entry, and then what REDCap's ticks, or a code beside its label, may mean."""
     yield _TICKS.get(str(entry).strip().lower(), entry)
-    yield str(entry).strip().removesuffix(".")
+    yield as_code(entry).removesuffix(".")
     if labelled := _LABELLED.fullmatch(str(entry).strip()):
         yield labelled["after"] or labelled["before"]
         # Only a triage level is its own code. Elsewhere, codes differ from one file to the next.

@@ -14,11 +14,12 @@ from triage_models.clinical.data_checks import CONTRADICTIONS
 from triage_models.clinical.patients import Column as InputColumn
 from triage_models.clinical.patients import Patients
 from triage_models.clinical.red_flags import red_flags
+from triage_models.clinical.variables import quoted
 from triage_models.exchange.tables.birth_dates import parse_ages
 from triage_models.exchange.tables.blanks import as_text, is_filled
 from triage_models.exchange.tables.cells import ColumnParser, Parsed
 from triage_models.exchange.tables.headers import Column
-from triage_models.exchange.tables.rows import OTHER_VALUES, Rows, within
+from triage_models.exchange.tables.rows import ALIKE, OTHER_VALUES, Rows, within
 from triage_models.exchange.tables.sentences import Sentences, Texts
 from triage_models.exchange.tables.sheet import Block
 
@@ -53,9 +54,10 @@ class ChunkReader:
         decimal: str | None,
         missing: Collection[str],
         date_orders: tuple[str, ...],
+        linked_sheets: Sequence[str],
     ) -> None:
         self._columns, self._rows, self._missing, self._date_orders = columns, rows, missing, date_orders
-        self._start = 0
+        self._linked_sheets, self._start = linked_sheets, 0
         self._places: dict[tuple[str, str], list[int]] = {}
         for place, column in enumerate(columns):
             if column.used:
@@ -80,11 +82,16 @@ class ChunkReader:
         parsed = list(self._parsed(cells, lists))
         errors = Sentences(size)
         unread = {
-            column.why_unread: self._holds_something(cells[at])
+            column.why_unread: is_filled(
+                as_text(cells[at]).to_pandas(), {*column.blanks, *column.says_no, *self._missing}
+            )
             for at, column in enumerate(self._columns)
             if column.resembles
         }
         unread[OTHER_VALUES] = within(self._rows.conflicting, start, size)
+        unread[ALIKE] = within(self._rows.alike, start, size)
+        for title in self._linked_sheets:
+            unread[f"sheet {quoted(title)} may hold more about this patient, and was not read"] = ~summaries
         unread |= {text: rows for each in parsed for text, rows in each.unread.items()}
         patients = Patients(size, _merged(parsed, errors), {text: rows for text, rows in unread.items() if rows.any()})
         flags = _red_flags(patients, parsed)
@@ -118,10 +125,6 @@ class ChunkReader:
                 yield parse_ages(cells[places[0]], visits, self._date_orders)
             elif role in ("value", "birth date") and name in self._parsers:
                 yield self._parsers[name].parse(lists.get(name, cells[places[0]]), column(name, "unit"))
-
-    def _holds_something(self, cells: "pd.Series[Any]") -> Mask:
-        nothing = as_text(cells).to_pandas().str.lower().isin(["unchecked", "no", "false", *self._missing]).to_numpy()
-        return np.asarray(is_filled(cells) & ~nothing)
 
 
 def _one_list(columns: Sequence["pd.Series[Any]"]) -> "pd.Series[Any]":

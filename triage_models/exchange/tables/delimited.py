@@ -18,6 +18,7 @@ import webencodings
 from triage_models.clinical.variables import quoted
 from triage_models.errors import InputError
 from triage_models.exchange.tables.header_rows import TOP_ROWS, find_header
+from triage_models.exchange.tables.headers import understand
 from triage_models.exchange.tables.sheet import Block, Dialect, Sheet
 
 DELIMITERS = ",;\t|"
@@ -35,8 +36,8 @@ class EncodingError(InputError):
 
 def delimited_sheet(opened: Opener, encoding: str) -> Sheet:
     with opened() as stream:
-        texts, encoding_read = _decoded(stream, encoding)
-        lines = list(islice(io.StringIO(next(_whole_lines(texts), ""), newline=""), TOP_ROWS))
+        pieces, encoding_read = _decoded(stream, encoding)
+        lines = list(islice(io.StringIO(next(pieces, ""), newline=""), TOP_ROWS))
         size = stream.seek(0, io.SEEK_END)
     if any("\0" in line for line in lines):
         raise _not_text_in(encoding)
@@ -44,42 +45,39 @@ def delimited_sheet(opened: Opener, encoding: str) -> Sheet:
     if not found or not any(line.strip(f"{DELIMITERS} \r\n") for line in lines):
         raise InputError("The file is empty: it has no header row.")
     delimiter = max(found, key=lambda sign: found[sign].merit)
-    header_rows = found[delimiter]
+    header, first_row = found[delimiter].header, found[delimiter].first_row
+    top = _top(lines, delimiter, spaced=False)
     # A space after each separator belongs to the separator. Elsewhere it belongs to the cell.
-    as_written = [cell for cell in _top(lines, delimiter, spaced=False)[header_rows.first_row - 1][1:] if cell]
-    spaced = bool(as_written) and all(cell.startswith(" ") for cell in as_written)
-    header = _widened(header_rows.header, _top(lines, delimiter, spaced=True)[header_rows.first_row :])
+    spaced = {cell.startswith(" ") for cell in top[first_row - 1][1:] if cell} == {True}
+    tails = {tuple(cell.strip() for cell in row[len(header) :]) for row in top[first_row:] if any(row)}
+    if tails == {("",)}:
+        # Some programs end every row but the header with a separator.
+        header = (*header, "")
+    elif {len(tail) for tail in tails} == {1} and lines[first_row].startswith('"1"') and understand(header[0]).inputs:
+        # R's write.table starts every row but the header with its number.
+        header = ("", *header)
     parser = _Parser(header, delimiter, spaced)
 
     def blocks(rows: int) -> Iterator[Block]:
         with opened() as stream:
-            pieces = _whole_lines(_decoded(stream, encoding)[0])
-            for table in _in_lots(parser.tables(pieces, skip=header_rows.first_row), rows):
+            for table in _in_lots(parser.tables(_decoded(stream, encoding)[0], skip=first_row), rows):
                 yield _block(table, stream.tell() / size)
 
-    return Sheet(header, blocks, header_rows.notes, dialect=Dialect(delimiter, encoding=encoding_read))
+    return Sheet(header, blocks, found[delimiter].notes, dialect=Dialect(delimiter, encoding=encoding_read))
 
 
 def _decoded(stream: BinaryIO, encoding: str) -> tuple[Iterator[str], str]:
     """The text, and the encoding that it was in: as in a browser, a byte-order mark overrules the one named."""
     try:
         "a".encode(encoding)
-    except (LookupError, ValueError):
-        raise InputError(f"{quoted(encoding)} is not a known encoding. Try cp1252 or utf-16.") from None
-    named = webencodings.Encoding(encoding, codecs.lookup(encoding))
-    try:
+        named = webencodings.Encoding(encoding, codecs.lookup(encoding))
         texts, used = webencodings.iter_decode(iter(partial(stream.read, BYTES_AT_ONCE), b""), named, errors="strict")
     except UnicodeError:
         raise _not_text_in(encoding) from None
-
-    def checked() -> Iterator[str]:
-        try:
-            yield from texts
-        except UnicodeError:
-            raise _not_text_in(used.name) from None
-
+    except (LookupError, ValueError):
+        raise InputError(f"{quoted(encoding)} is not a known encoding. Try cp1252 or utf-16.") from None
     # A file that began with the mark gets results that do, as Excel needs it.
-    return checked(), "utf-8-sig" if used is webencodings.UTF8 else used.codec_info.name
+    return _whole_lines(texts, used.name), "utf-8-sig" if used is webencodings.UTF8 else used.codec_info.name
 
 
 def _not_text_in(encoding: str) -> EncodingError:
@@ -89,15 +87,18 @@ def _not_text_in(encoding: str) -> EncodingError:
     )
 
 
-def _whole_lines(texts: Iterator[str]) -> Iterator[str]:
+def _whole_lines(texts: Iterator[str], encoding: str) -> Iterator[str]:
     """The same text, in pieces that end where a line does."""
-    held = next(texts, "")
-    for text in texts:
-        if end := held.rfind("\n") + 1 or held.rfind("\r") + 1:
-            yield held[:end]
-        held = held[end:] + text
-        if len(held) > LONGEST_LINE:
-            raise InputError(f"A line is over the limit of {LONGEST_LINE:,} characters. It needs one patient a row.")
+    try:
+        held = next(texts, "")
+        for text in texts:
+            if end := held.rfind("\n") + 1 or held.rfind("\r") + 1:
+                yield held[:end]
+            held = held[end:] + text
+            if len(held) > LONGEST_LINE:
+                raise InputError(f"A line is over {LONGEST_LINE:,} characters long. It needs one patient a row.")
+    except UnicodeError:
+        raise _not_text_in(encoding) from None
     if held:
         yield held
 
@@ -124,12 +125,6 @@ def _unreadable(error: csv.Error, line: int) -> InputError:
     return InputError(
         f"Line {line:,} cannot be read ({error}). A cell on it or above it opens a quote, and does not end with one."
     )
-
-
-def _widened(header: tuple[str, ...], rows: list[list[str]]) -> tuple[str, ...]:
-    """Some programs end every row but the header with a separator."""
-    tails = {tuple(row[len(header) :]) for row in rows if any(row)}
-    return (*header, "") if tails == {("",)} else header
 
 
 @dataclass(frozen=True)

@@ -24,11 +24,11 @@ _NOT_THE_PATIENT_ON_ARRIVAL = re.compile(
 
 @dataclass(frozen=True)
 class HeaderRows:
-    header: tuple[str, ...]
-    first_row: int
+    header: tuple[str, ...] = ()
+    first_row: int = 0
     """The place of the first row below the header."""
-    notes: tuple[str, ...]
-    merit: tuple[int, int]
+    notes: tuple[str, ...] = ()
+    merit: tuple[int, int] = (0, 0)
     """Greater for the likelier of two ways to read a file."""
 
 
@@ -116,6 +116,8 @@ def _is_subheader(header: Sequence[str], row: Sequence[str]) -> bool:
     if any(_is_measurement(group) and cell[0].isdigit() and not _UNIT_LIKE.search(cell) for group, cell in pairs):
         return False
     if any(_is_measurement(cell) and not _is_list(group) for group, cell in pairs):
+        return True
+    if pairs and [cell for _, cell in pairs] == [str(number) for number in range(1, len(pairs) + 1)]:
         return True
     return any(count > 1 and _is_measurement(group) for group, count in Counter(group for group, _ in pairs).items())
 

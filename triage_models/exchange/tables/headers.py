@@ -11,7 +11,7 @@ from triage_models.clinical.patient import BOTH_PRESSURES
 from triage_models.clinical.variables import Choice, Number, Text, Variable, quoted
 from triage_models.errors import InputError
 from triage_models.exchange.tables import header_words
-from triage_models.exchange.tables.blanks import is_missing
+from triage_models.exchange.tables.blanks import FINDINGS_OR_BLANKS, MISSING_WORDS, is_missing
 
 PRESSURES = ("sbp", "dbp")
 LONGEST_HEADER = 120
@@ -45,6 +45,8 @@ class Column:
     """The header only suggests the input, so the values must fit it, and a column that names it comes first."""
     resembles: str = ""
     """What a column that is not read looks like. Each row with a value in it is provisional."""
+    says_no: frozenset[str] = frozenset()
+    """The cells of such a column that add nothing, such as a box that is not ticked."""
     suspected_codes: tuple[float, ...] = ()
     """Numbers in it that may stand for a missing value."""
     key: str = ""
@@ -58,6 +60,11 @@ class Column:
     def is_list(self) -> bool:
         """Of injuries or complaints, which may be spread over several columns and rows."""
         return bool(self.inputs) and isinstance(self.variable, Text)
+
+    @property
+    def blanks(self) -> frozenset[str]:
+        """The words that surely leave it blank."""
+        return MISSING_WORDS.difference(*(FINDINGS_OR_BLANKS.get(name, ()) for name in self.inputs))
 
     @property
     def name(self) -> str:
@@ -98,7 +105,9 @@ class Column:
 @lru_cache(4096)
 def understand(header: str, meaning: str | None = None) -> Column:
     """Read `Temp (°F)`, `CRP [mg/dL]`, `crp_mg_dl` or `8310-5`. A `meaning` is read in the header's place."""
-    text = unicodedata.normalize("NFKC", header if meaning is None else meaning).strip()
+    # Spanish keyboards have the ordinal sign º, and not the degree sign.
+    written = (header if meaning is None else meaning).replace("º", "°")
+    text = " ".join(unicodedata.normalize("NFKC", written).split())
     if len(text) > LONGEST_HEADER:
         return Column(header)
     named = _named(header, text, insist=meaning is not None)
@@ -141,7 +150,7 @@ def _in_another_role(header: str, text: str) -> Column | None:
 
 def _suggested(header: str, text: str) -> Column | None:
     """By the ways that registries and REDCap name their columns."""
-    if meaning := header_words.CODED.get(plain_name(text)):
+    if meaning := header_words.SHORT_FORMS.get(plain_name(text)):
         return replace(_named(header, meaning), inferred=True)
     for name, pattern in header_words.LISTS.items():
         if pattern.fullmatch(plain_name(text)):

@@ -1,24 +1,31 @@
 """Columns that are not read, and look as if they should be: by their header, or by what they hold."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from functools import cache
 
+import numpy as np
 from rapidfuzz import fuzz, process
 
 from triage_models.clinical.catalogue import VARIABLES, find_variable, plain_name
 from triage_models.clinical.complaints import read_complaint
 from triage_models.clinical.typed_numbers import read_number
 from triage_models.clinical.variables import LONGEST_VALUE, Choice, Number, Variable
-from triage_models.exchange.tables import header_words
-from triage_models.exchange.tables.cells import bare_number
+from triage_models.exchange.tables import hint_words
+from triage_models.exchange.tables.cells import as_code, bare_number
+from triage_models.exchange.tables.foreign_names import FOREIGN_NAMES
 from triage_models.exchange.tables.headers import LONGEST_HEADER, Column, unit_spelled
-from triage_models.exchange.tables.survey import Sample
+from triage_models.exchange.tables.survey import Sample, bare_amounts
 
 CELLS_LOOKED_AT = 200
+ICD10 = VARIABLES["icd10"]
 
 _TICKS = ("yes", "no", "y", "n", "1", "0", "true", "false", "x", "checked", "unchecked")
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+_NO = frozenset({"no", "n", "0", "0.0", "false", "unchecked"})
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\d_a-zA-Z]+")
+_UNACCENTED = str.maketrans("ıłøđ", "ilod")
 _HOURS = re.compile(r"\d[ _]?hrs?(?![a-z])", re.IGNORECASE)
 _ICD10_CODE = re.compile(r"\s*[A-Z]\d\d\.?[0-9A-Z]{0,4}(?![\w-])", re.IGNORECASE)
 _INJURY_CODE = re.compile(r"(?<![\w-])[ST]\d\d(\.\d|\d\w*[A-DXS]\b)", re.IGNORECASE)
@@ -29,35 +36,82 @@ _LABORATORY_UNIT = re.compile(r"\s*([a-zµμ]{1,5}/[a-zµμ]?l( FEU| DDU)?|°[CF
 _SHORT_AND_SURE = ("sbp", "dbp", "gcs", "spo2", "fio2", "crp", "ldh", "wbc", "avpu", "pulse")
 
 
-def resemblance(column: Column, sample: Sample, inputs: Collection[str]) -> str:
-    """What the column looks like, or nothing. `sample` is its first cells that are not blank."""
-    header, cells = column.header[:LONGEST_HEADER], list(sample)[:CELLS_LOOKED_AT]
-    words = [word.lower() for word in _WORD.findall(_HOURS.sub(" ", header.replace("₂", "2")))]
+def with_resemblance(column: Column, sample: Sample, inputs: Collection[str], held: Collection[str]) -> Column:
+    """The column, and what it looks like, if anything. `held` are the inputs that other columns hold."""
+    cells = list(sample)[:CELLS_LOOKED_AT]
     texts = [str(cell)[: 4 * LONGEST_VALUE] for cell in cells]
+    header = _without_accents(column.header[:LONGEST_HEADER])
+    words = [word.lower() for word in _WORD.findall(_HOURS.sub(" ", header))]
     if 2 * sum(bool(_LABORATORY_UNIT.fullmatch(text)) for text in texts) > len(texts):
-        return "a column of units"
-    by_header = _by_its_header(header, words, cells, inputs) if header_words.NOT_A_VALUE.isdisjoint(words) else ""
-    return by_header or _by_its_cells(texts, inputs)
+        return replace(column, resembles="a column of units")
+    is_a_value = hint_words.NOT_A_VALUE.isdisjoint(words) and not hint_words.ABOUT_A_VALUE.search(" ".join(words))
+    if variable := _named_by(words, cells, inputs, held) if is_a_value else None:
+        is_a_tick_box = not isinstance(variable, Number) and hint_words.NO_IS_THE_FINDING.isdisjoint(words)
+        return replace(column, resembles=variable.label, says_no=_NO if is_a_tick_box else frozenset())
+    if findings := (_findings_in(header, words, texts, inputs) if is_a_value else "") or _by_its_cells(texts, inputs):
+        return replace(column, resembles=findings, says_no=_NO)
+    if hint_words.SOMETHING_ELSE.isdisjoint(words):
+        return replace(column, resembles=_vital_sign_like(sample, inputs, held))
+    return column
 
 
-def _by_its_header(header: str, words: list[str], cells: list[object], inputs: Collection[str]) -> str:
+def _named_by(words: list[str], cells: list[object], inputs: Collection[str], held: Collection[str]) -> Variable | None:
+    # Beside a pulse, or holding only ticks, HF is no German heart rate.
+    is_ticked = all(as_code(cell) in _TICKS for cell in cells)
+    foreign = (
+        variable
+        for variable in _in_another_language(words)
+        if not (isinstance(variable, Number) and (variable.name in held or is_ticked))
+    )
     # EMS SBP is a pressure, though EMS alone means an ambulance.
-    for variable in sorted(_suggested_by(words), key=lambda each: isinstance(each, Choice)):
-        is_about_it = isinstance(variable, Number) and not header_words.NOT_A_NUMBER.isdisjoint(words)
-        if variable.name in inputs and not is_about_it and _could_be(variable, cells):
-            return variable.label
-    if "diabetes" in inputs and header_words.CONDITIONS.search("".join(words)):
+    for variable in sorted([*_suggested_by(words), *foreign], key=lambda each: isinstance(each, Choice)):
+        is_about_it = isinstance(variable, Number) and not hint_words.NOT_A_NUMBER.isdisjoint(words)
+        # Outside trauma, "Diagnosis" is mostly an illness.
+        is_an_illness = variable is ICD10 and "iss" not in inputs and not _tells_of_injuries([*words, *cells])
+        if variable.name in inputs and not is_about_it and not is_an_illness and _could_be(variable, cells):
+            return variable
+    return None
+
+
+def _tells_of_injuries(cells: list[object]) -> bool:
+    return any(hint_words.INJURY_WORDS.search(str(cell)) for cell in cells)
+
+
+def _findings_in(header: str, words: list[str], texts: list[str], inputs: Collection[str]) -> str:
+    """A header that names a group of findings, one that is ticked, or free text."""
+    if "diabetes" in inputs and hint_words.CONDITIONS.search("".join(words)):
         return "a list of conditions"
     if "icd10" in inputs and _INJURY_CODE.search(header.replace("_", " ")):
         return "an injury"
     if "complaint" in inputs:
-        is_ticked = all(str(cell).strip().lower().removesuffix(".0") in _TICKS for cell in cells)
+        is_ticked = all(as_code(text) in _TICKS for text in texts)
         if is_ticked and (named := read_complaint(" ".join(words))).complaints and not named.unknown:
             return "a complaint"
-        is_free_text = not header_words.FREE_TEXT.isdisjoint(words)
-        if is_free_text and any(read_complaint(str(cell)[: 4 * LONGEST_VALUE]).complaints for cell in cells):
+        is_free_text = not hint_words.FREE_TEXT.isdisjoint(words)
+        if is_free_text and any(read_complaint(text).complaints or _tells_of_injuries([text]) for text in texts):
             return "a complaint"
     return ""
+
+
+def _vital_sign_like(sample: Sample, inputs: Collection[str], held: Collection[str]) -> str:
+    """Whatever its header, a column whose numbers suit a vital sign that no other column holds may be that sign."""
+    amounts = bare_amounts(sample, None)
+    is_a_counter = len(amounts) > 2 and (np.diff(amounts) == 1).all()
+    if 2 * len(amounts) <= sample.total() or is_a_counter:
+        return ""
+    low, median, high = np.quantile(amounts, [0.1, 0.5, 0.9], method="nearest")
+    are_whole = (amounts % 1 == 0).all()
+    fitting = {
+        "temperature": (low >= 34 and high <= 42) or (low >= 94 and high <= 107 and not are_whole),
+        "gcs": are_whole and low >= 3 and high == 15,
+        "spo2": are_whole and 85 <= median <= high <= 100,
+        "pulse": are_whole and low >= 30 and 55 <= median <= 170,
+        "sbp": are_whole and low >= 50 and 70 <= median <= 200,
+        "respiratory_rate": are_whole and low >= 8 and 12 <= median <= high <= 60,
+    }
+    # Many things lie in the other signs' ranges. A table with no vital sign at all is not missing one.
+    sought = fitting if not held or any(name in held for name in fitting) else ("temperature",)
+    return next((VARIABLES[name].label for name in sought if fitting[name] and name in inputs and name not in held), "")
 
 
 def fits(column: Column, sample: Sample) -> bool:
@@ -102,7 +156,7 @@ def _could_be(variable: Variable, cells: list[object]) -> bool:
 
 @cache
 def _names() -> dict[str, Variable]:
-    hints = {word: VARIABLES[name] for name, words in header_words.HINTS.items() for word in words}
+    hints = {word: VARIABLES[name] for name, words in hint_words.HINTS.items() for word in words}
     return hints | {
         plain_name(text): each for each in VARIABLES.values() for text in (each.name, each.label, *each.aliases)
     }
@@ -111,8 +165,8 @@ def _names() -> dict[str, Variable]:
 def _suggested_by(words: list[str]) -> Iterator[Variable]:
     """The likeliest first."""
     names, whole = _names(), "".join(words)
-    if whole in header_words.INITIALS:
-        yield VARIABLES[header_words.INITIALS[whole]]
+    if whole in hint_words.INITIALS:
+        yield VARIABLES[hint_words.INITIALS[whole]]
     runs = ("".join(words[start : start + count]) for count in (4, 3, 2, 1) for start in range(len(words) - count + 1))
     yield from (names[run] for run in runs if run in names)
     long_names = [name for name in names if len(name) >= 7]
@@ -122,9 +176,29 @@ def _suggested_by(words: list[str]) -> Iterator[Variable]:
             yield names[misspelt[0]]
 
 
+def _without_accents(text: str) -> str:
+    letters = (sign for sign in unicodedata.normalize("NFKD", text) if not unicodedata.combining(sign))
+    return unicodedata.normalize("NFC", "".join(letters)).translate(_UNACCENTED)
+
+
+@cache
+def _foreign_names() -> dict[str, Variable]:
+    return {word: VARIABLES[name] for name, words in FOREIGN_NAMES.items() for word in _without_accents(words).split()}
+
+
+def _in_another_language(words: list[str]) -> Iterator[Variable]:
+    names, whole = _foreign_names(), "".join(words)
+    for name, variable in names.items():
+        # Two or three letters may be anything in a longer header. Chinese and German run words together.
+        is_short = name.isascii() and len(name) <= 3
+        runs_on = len(name) >= 7 or unicodedata.east_asian_width(name[0]) == "W"
+        if words[:1] == [name] or (name in words and not is_short) or (runs_on and name in whole):
+            yield variable
+
+
 def _by_its_cells(cells: list[str], inputs: Collection[str]) -> str:
     if "icd10" in inputs and any(map(_INJURY_CODE.search, cells)):
-        return VARIABLES["icd10"].label
+        return ICD10.label
     if "sbp" in inputs and cells and 2 * sum(bool(_PRESSURES.fullmatch(cell)) for cell in cells) > len(cells):
         return "a blood pressure"
     # A list of conditions, or one test a row.

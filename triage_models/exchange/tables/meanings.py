@@ -1,16 +1,17 @@
 """What each column holds, by its header, its neighbours, its cells, and what the user has said."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from triage_models.clinical.catalogue import VARIABLES, plain_name, variable_named
-from triage_models.clinical.variables import Number, quoted
+from triage_models.clinical.variables import Choice, Number, quoted
 from triage_models.errors import InputError
 from triage_models.exchange.tables import header_words
 from triage_models.exchange.tables.birth_dates import is_a_date
+from triage_models.exchange.tables.gcs_words import GCS_PARTS
 from triage_models.exchange.tables.headers import Column, understand
-from triage_models.exchange.tables.lookalikes import fits, resemblance
+from triage_models.exchange.tables.lookalikes import fits, with_resemblance
 from triage_models.exchange.tables.sheet import Sheet
 from triage_models.exchange.tables.survey import Sample
 
@@ -53,11 +54,16 @@ def _corrected(header: str, meaning: str | None) -> Column:
 def by_headers(sheet: Sheet, inputs: Collection[str], corrected: Mapping[int, Column]) -> list[Column]:
     columns = [understand(header) for header in sheet.header]
     names = [plain_name(header) for header in sheet.header]
-    for parts in header_words.GCS_PARTS:
+    for parts in header_words.GCS_HEADERS:
         if all(names.count(part) == 1 for part in parts):
-            for part, name in zip(parts, ("gcs_eye", "gcs_verbal", "gcs_motor"), strict=True):
+            for part, name in zip(parts, GCS_PARTS, strict=True):
                 place = names.index(part)
                 columns[place] = Column(sheet.header[place], (name,), inferred=True)
+    for place, column in enumerate(columns):
+        # REDCap's script for R keeps each code, and adds its label.
+        if column.inputs and isinstance(column.variable, Choice) and f"{column.header}.factor" in sheet.header:
+            labels = sheet.header.index(f"{column.header}.factor")
+            columns[labels], columns[place] = replace(column, header=sheet.header[labels]), Column(column.header)
     columns = [corrected.get(place, column) for place, column in enumerate(columns)]
     for place, column in enumerate(columns[1:], 1):
         before = columns[place - 1]
@@ -85,21 +91,50 @@ def by_cells(
         is_wrong = is_no_date or (column.inferred and (gives_way or not fits(column, sample)))
         settled.append(Column(column.header, key=column.key) if is_wrong else column)
     settled = _with_birth_date(_with_percentages(settled, samples, inputs), corrected)
-    # Results that are sent again name findings in these columns.
+    held = {name for column in settled if column.role == "value" or column.used for name in column.inputs}
+    if not held.isdisjoint(GCS_PARTS):
+        held.add("gcs")
+    explained = {*corrected, *_about_other_columns(settled, samples)}
+    for place, (column, sample) in enumerate(zip(settled, samples, strict=True)):
+        if not sample or column.inputs or column.role != "value" or place in explained:
+            continue
+        settled[place] = with_resemblance(column, sample, inputs, held)
+        # R and pandas put their row numbers first, without a header. pandas reads a blank header as "Unnamed: 3".
+        if place and not settled[place].resembles and re.fullmatch(r"\s*|Unnamed: [1-9]\d*", column.header):
+            settled[place] = replace(column, resembles="an input without a header")
+    return settled
+
+
+def _about_other_columns(columns: Sequence[Column], samples: Sequence[Sample]) -> Iterator[int]:
+    """The places that only restate what is read: results that are sent again, titles of codes, and R's labels."""
+    filled = {column.header: sample.total() for column, sample in zip(columns, samples, strict=True) if column.inputs}
+    codes = {column.header for column in columns if column.inputs == ("icd10",)}
     is_scored = any(column.header == "red_flags" for column in columns)
-    ours = {at for at, column in enumerate(columns) if is_scored and header_words.OURS.fullmatch(column.header)}
-    return [
-        replace(column, resembles=_resemblance(place, column, sample, inputs))
-        if sample and not column.inputs and column.role == "value" and place not in {*corrected, *ours}
-        else column
-        for place, (column, sample) in enumerate(zip(settled, samples, strict=True))
-    ]
+    for place, column in enumerate(columns):
+        described = header_words.DESCRIPTION.fullmatch(column.header)
+        has_titles = described and described["codes"] in codes and samples[place].total() <= filled[described["codes"]]
+        has_a_twin = f"{column.header}.factor" in filled or column.header.removesuffix(".factor") in filled
+        if has_titles or has_a_twin or (is_scored and header_words.OURS.fullmatch(column.header)):
+            yield place
 
 
-def _resemblance(place: int, column: Column, sample: Sample, inputs: Collection[str]) -> str:
-    # R and pandas put their row numbers first, without a header. pandas reads a blank header as "Unnamed: 3".
-    has_lost_its_header = place and re.fullmatch(r"\s*|Unnamed: \d+", column.header)
-    return resemblance(column, sample, inputs) or ("an input without a header" if has_lost_its_header else "")
+def may_have_ids(columns: Sequence[Column], corrected: Collection[int]) -> bool:
+    """Whether a table of injuries has no known id, and starts with a column that could be one."""
+    has_injuries = any(column.used and column.inputs == ("icd10",) for column in columns)
+    has_ids = any(column.role == "patient id" for column in columns)
+    return has_injuries and not has_ids and not columns[0].inputs and columns[0].role == "value" and 0 not in corrected
+
+
+def linked_sheets(sheet: Sheet, columns: Sequence[Column], inputs: Collection[str]) -> Iterator[str]:
+    """The other sheets that seem to hold more about the same patients, as a registry's sheet of injuries does."""
+    held = {name for column in columns for name in column.inputs}
+    for title, header in sheet.other_headers.items():
+        others = [understand(name) for name in header]
+        named = {name for column in others for name in column.inputs if name in inputs}
+        has_ids = any(column.role == "patient id" for column in others) or sheet.header[0] in header
+        # Another month's or ward's patients have ages of their own, and no more inputs than these.
+        if has_ids and named and ("age" not in named or not named <= held):
+            yield title
 
 
 def _with_percentages(columns: list[Column], samples: Sequence[Sample], inputs: Collection[str]) -> list[Column]:

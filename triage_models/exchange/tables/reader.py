@@ -33,6 +33,8 @@ class Table:
     """Those in the file that seem to."""
     date_orders: tuple[str, ...] = ()
     rows: Rows = field(default_factory=Rows)
+    linked_sheets: tuple[str, ...] = ()
+    """Sheets that seem to hold more of these patients' inputs. Every row is provisional."""
 
     @property
     def unused(self) -> list[str]:
@@ -63,6 +65,8 @@ class Table:
         yield from (column.question for column in self.columns if column.question)
         for column in self.unread:
             yield f"Column {column.name} looks like {column.resembles}, and is not read. Its rows are provisional."
+        for title in self.linked_sheets:
+            yield f"Sheet {quoted(title)} may hold more about these patients. It is not read, so all are provisional."
         if self.decimal_question:
             yield self.decimal_question
         if self.suspected_codes:
@@ -115,7 +119,7 @@ class Table:
     def chunks(self, rows: int | None = None) -> Iterator[Chunk]:
         """Every row in order, at most `rows` at a time. A table with no rows gives one empty chunk."""
         self.check()
-        reader = ChunkReader(self.columns, self.rows, self.decimal, self.missing, self.date_orders)
+        reader = ChunkReader(self.columns, self.rows, self.decimal, self.missing, self.date_orders, self.linked_sheets)
         blocks = self.sheet.blocks(rows or max(survey.CELLS_AT_ONCE // len(self.columns), 1))
         yield reader.read(next(blocks, Block(pd.DataFrame(columns=range(len(self.columns)), dtype=str), 1)))
         yield from map(reader.read, blocks)
@@ -170,5 +174,8 @@ def read_table(
         codes,
         tuple(f"{code:g}" for code in sorted(suspected)),
         date_orders(cell for sample in dates for cell in sample),
-        find_rows(sheet, found) if any(column.used for column in found) else Rows(),
+        find_rows(sheet, found, may_have_ids=meanings.may_have_ids(found, corrected))
+        if any(column.used for column in found)
+        else Rows(),
+        tuple(meanings.linked_sheets(sheet, found, inputs)),
     )

@@ -22,6 +22,7 @@ RowNumbers = NDArray[np.intp]
 
 LABEL_COLUMNS = 3
 OTHER_VALUES = "another row of this patient has other values or injuries, and was not read with this one"
+ALIKE = "the row beside this one differs only in its injuries, and may be the same patient"
 
 _STATISTIC = r"(\s*[:(±=].*)?\s*$"
 _SUMMARY = (
@@ -42,6 +43,8 @@ class Rows:
     """The combined rows, less the first of each patient."""
     conflicting: RowNumbers = field(default_factory=lambda: np.zeros(0, dtype=np.intp))
     """Rows that lack something which another row of the same patient has, and that cannot be combined with it."""
+    alike: RowNumbers = field(default_factory=lambda: np.zeros(0, dtype=np.intp))
+    """In a table with no known id, neighbours that look like one patient's injuries."""
 
     def account(self) -> Iterator[str]:
         if count := len(self.summaries):
@@ -54,16 +57,31 @@ class Rows:
             )
         if count := len(self.conflicting):
             yield f"Provisional: {count:,} rows of patients whose rows disagree. Give each visit its own id or date."
+        if count := len(self.alike):
+            yield (
+                f"Provisional: {count:,} rows differ from a neighbour only in their injuries. Say whether the first "
+                "column is the “patient id”, or is to be left out."
+            )
 
 
-def find_rows(sheet: Sheet, columns: Sequence[Column]) -> Rows:
-    """One pass over the table, and a second if any patient has several rows."""
+def find_rows(sheet: Sheet, columns: Sequence[Column], *, may_have_ids: bool) -> Rows:
+    """One pass over the table, and a second if any patient has several rows.
+
+    `may_have_ids` is for a first column that is not understood, in a table with no other id.
+    """
     size = max(CELLS_AT_ONCE // len(columns), 1)
-    marks = [_marks(block, columns) for block in sheet.blocks(size)]
+    marks, follows, above = [], [], None
+    for block in sheet.blocks(size):
+        marks.append(_marks(block, columns))
+        if may_have_ids:
+            follows.append(_adds_only_injuries(pd.concat([above, block.cells]), columns)[-len(block.cells) :])
+            above = block.cells.tail(1)
     if not marks:
         return Rows()
     ids, has_age, continues, summary, perhaps = (np.concatenate(each) for each in zip(*marks, strict=True))
     del marks
+    later = np.flatnonzero(np.concatenate(follows) & has_age if follows else [])
+    alike = np.union1d(later - 1, later)
     summary[list(sheet.summary_rows)] = True
     labelled = summary | perhaps
     summary |= perhaps & (np.append(labelled[1:], False) | np.append(False, labelled[:-1]))
@@ -77,11 +95,11 @@ def find_rows(sheet: Sheet, columns: Sequence[Column]) -> Rows:
     ordered = np.sort(ids)
     repeated = ordered[1:][(ordered[1:] == ordered[:-1]) & (ordered[1:] != _NO_ID)]
     if not len(repeated):
-        return Rows(np.flatnonzero(summary))
+        return Rows(np.flatnonzero(summary), alike=alike)
     rows = np.flatnonzero(np.isin(ids, repeated))
     cells, faulty = _gathered(sheet.blocks(size), columns, rows)
     patients = pd.DataFrame({"id": ids[rows], "has_age": has_age[rows], "faulty": faulty}, index=rows)
-    return Rows(np.flatnonzero(summary), *_combine(cells, patients, columns))
+    return Rows(np.flatnonzero(summary), *_combine(cells, patients, columns), alike)
 
 
 def within(rows: RowNumbers, start: int, size: int) -> Mask:
@@ -120,6 +138,21 @@ def _marks(block: Block, columns: Sequence[Column]) -> tuple[NDArray[Any], ...]:
     for place in ages[:1]:
         summary |= _repeated_headers(cells, columns, place)
     return ids, has_age, continues, summary, perhaps
+
+
+def _adds_only_injuries(cells: pd.DataFrame, columns: Sequence[Column]) -> Mask:
+    """Whether each row has the first cell and the measurements of the row above, and other injuries."""
+
+    def as_above(place: int) -> Mask:
+        texts = as_text(cells[place])
+        return np.append(False, pc.equal(texts[1:], texts[:-1]))
+
+    injuries = [place for place, column in enumerate(columns) if column.inputs == ("icd10",)]
+    same = as_above(0) & is_filled(cells[0])
+    for place, column in enumerate(columns):
+        if column.used and place not in injuries and same.any():
+            same &= as_above(place)
+    return same & ~np.all([as_above(place) for place in injuries], axis=0)
 
 
 def _repeated_headers(cells: pd.DataFrame, columns: Sequence[Column], age_place: int) -> Mask:
@@ -167,7 +200,9 @@ def _gathered(blocks: Iterator[Block], columns: Sequence[Column], rows: RowNumbe
         faulty.append(np.isin(chosen, list(block.faults)))
         start += len(block.cells)
     cells = pd.concat(parts).set_axis(rows)
-    return cells.where(np.column_stack([is_filled(cells[place]) for place in places])), np.concatenate(faulty)
+    return cells.where(
+        np.column_stack([is_filled(cells[place], columns[place].blanks) for place in places])
+    ), np.concatenate(faulty)
 
 
 def _combine(

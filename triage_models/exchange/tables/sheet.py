@@ -1,7 +1,7 @@
 """A table before it is understood: a header, and rows that can be read more than once."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import pandas as pd
@@ -36,6 +36,8 @@ class Sheet:
     """What was passed over to find the table."""
     sheets: tuple[str, ...] = ()
     """The names that could be chosen, in a workbook with several. The one that is read comes first."""
+    other_headers: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """By name, those of the sheets that were passed over without the user's say."""
     dialect: Dialect | None = None
     continued_rows: Sequence[int] = ()
     """Rows that a workbook's merged cells show to be the same patient as the row above."""

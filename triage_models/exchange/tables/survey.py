@@ -18,8 +18,9 @@ from triage_models.clinical.charting import split_charted
 from triage_models.clinical.typed_numbers import read_number
 from triage_models.clinical.units import Unit
 from triage_models.clinical.variables import LONGEST_VALUE, Number, YesNo
-from triage_models.exchange.tables.blanks import ALL_NINES, OTHER_CODES, is_filled
-from triage_models.exchange.tables.cells import Distinct, bare_number, unwrapped
+from triage_models.exchange.tables.blanks import ALL_NINES, MISSING_WORDS, OTHER_CODES, is_filled
+from triage_models.exchange.tables.cells import Distinct, as_code, bare_number, unwrapped
+from triage_models.exchange.tables.gcs_words import GCS_PARTS, gcs_points
 from triage_models.exchange.tables.headers import PRESSURES, Column, heading
 from triage_models.exchange.tables.sheet import Sheet
 
@@ -39,7 +40,7 @@ def sample_columns(sheet: Sheet, columns: Sequence[Column]) -> list[Sample]:
     for block in sheet.blocks(max(min(2 * SAMPLE, CELLS_AT_ONCE // len(columns)), 1) if columns else 1):
         rows = block.cells.drop(index=list(block.faults))
         for place in places:
-            if len(cells := rows[place][is_filled(rows[place])]):
+            if len(cells := rows[place][is_filled(rows[place], columns[place].blanks)]):
                 distinct = Distinct.of(cells.head(SAMPLE - samples[place].total()))
                 counts = np.bincount(distinct.index + 1)[1:].tolist()
                 samples[place].update(dict(zip(map(unwrapped, distinct.values.tolist()), counts, strict=True)))
@@ -99,12 +100,17 @@ def checked_against(column: Column, sample: Sample, decimal: str | None, *, unit
         return replace(column, inputs=PRESSURES)
     if column.question or column.coding:
         return column
-    codes = {str(cell).strip().removesuffix(".0") for cell in sample}
+    codes = set(map(as_code, sample))
+    if variable.name in GCS_PARTS:
+        points = {code: str(number) for code in codes if (number := gcs_points(variable.name, code))}
+        # Among numbers, or alone, "None" is as likely a blank.
+        if points.keys() - MISSING_WORDS:
+            return replace(column, coding=tuple(sorted(points.items())))
     if isinstance(variable, YesNo) and {"1", "2"} <= codes and "0" not in codes:
         return column.asking(f"it holds 1 and 2, and either could mean yes. Say which: {variable.name} (1=no, 2=yes).")
     if variable is SEX and codes and codes <= {"0", "1", "2", "3", "9"}:
         return column.asking("it holds codes. Say what they mean, as in sex (1=male, 2=female).")
-    if isinstance(variable, Number) and not unit_is_sure and len(amounts := _bare_amounts(sample, decimal)):
+    if isinstance(variable, Number) and not unit_is_sure and len(amounts := bare_amounts(sample, decimal)):
         given = _InUnit.of(column, amounts)
         if likelier := _likelier(given, stated=column.unit is not None):
             return column.asking(
@@ -115,7 +121,7 @@ def checked_against(column: Column, sample: Sample, decimal: str | None, *, unit
 
 def suspected_codes(column: Column, sample: Sample, decimal: str | None) -> tuple[float, ...]:
     """The numbers that could be taken for measurements, and are likelier to stand for a missing one."""
-    given = _InUnit.of(column, _bare_amounts(sample, decimal))
+    given = _InUnit.of(column, bare_amounts(sample, decimal))
     spikes = []
     for code in OTHER_CODES if len(set(given.amounts)) >= FEWEST_FOR_A_MEDIAN else ():
         count = np.count_nonzero(given.amounts == code)
@@ -140,7 +146,7 @@ def without_codes(sample: Sample, codes: Collection[float | None]) -> Sample:
     )
 
 
-def _bare_amounts(sample: Sample, decimal: str | None) -> Values:
+def bare_amounts(sample: Sample, decimal: str | None) -> Values:
     """The numbers that have one reading, and no unit of their own."""
     amounts: list[float] = []
     for cell, count in sample.items():

@@ -44,8 +44,12 @@ def workbook_sheet(stream: BinaryIO, name: str | None) -> Sheet:
         ]
         if name is not None and name not in names:
             raise NoSuchSheetError(f"The workbook has no sheet {quoted(name)}. It has {', '.join(map(quoted, names))}.")
-        sheets = (workbook.get_sheet_by_name(each, load_merged_cells=False) for each in names if name in (None, each))
-        chosen = max(sheets, key=_merit, default=None)
+        chosen, headers = None, {}
+        for title in [name] if name else names:
+            each = workbook.get_sheet_by_name(title, load_merged_cells=False)
+            headers[title] = _header_rows(_grid(each, TOP_ROWS)) or HeaderRows()
+            if chosen is None or headers[title].merit > headers[chosen.name].merit:
+                chosen = each
         if chosen is None:
             raise InputError("The workbook has no visible sheet of cells.")
         markup = package.markup(chosen.name)
@@ -63,12 +67,8 @@ def workbook_sheet(stream: BinaryIO, name: str | None) -> Sheet:
         raise error
     sheet = _table_in(grid, header_rows, markup)
     notes = [f"Sheet {quoted(chosen.name)} is read, and not {', '.join(map(quoted, others))}."] if others else []
-    return replace(sheet, notes=(*notes, *header_rows.notes), sheets=choices)
-
-
-def _merit(sheet: CalamineSheet) -> tuple[int, int]:
-    header_rows = _header_rows(_grid(sheet, TOP_ROWS))
-    return header_rows.merit if header_rows else (0, 0)
+    other_headers = {title: rows.header for title, rows in headers.items() if title != chosen.name}
+    return replace(sheet, notes=(*notes, *header_rows.notes), sheets=choices, other_headers=other_headers)
 
 
 def _header_rows(grid: Grid) -> HeaderRows | None:

@@ -1,0 +1,133 @@
+"""What is not read makes a result provisional if it could be an input, and not otherwise."""
+
+import io
+
+import pandas as pd
+import pytest
+import xlsxwriter
+from test_table_shapes import THREE_INJURIES, assert_as_on_the_form, read, scored, workbook
+
+from triage_models.exchange.tables import Upload, frame_sheet, inputs_read_by, open_sheet, read_table
+from triage_models.inference.library import load_model
+
+VITALS = {"age": 71, "pulse": 124, "sbp": 92, "respiratory_rate": 26, "spo2": 91, "temperature": 40.4, "gcs": 15}
+
+
+def unread(calculator, cells):
+    table = read_table(frame_sheet(pd.DataFrame([cells])), inputs_read_by(load_model(calculator)))
+    return {text for text, rows in table.whole().patients.unread.items() if rows.any()}
+
+
+@pytest.mark.parametrize(
+    ("name", "label", "headers"),
+    [
+        ("age", "Age", ["Alter", "Edad", "Âge", "年龄"]),
+        ("pulse", "Pulse", ["Puls", "FC", "Herzfrequenz (1/min)", "ЧСС", "心率", "Nabız", "VAR00004"]),
+        ("sbp", "SBP", ["TA", "PAS", "АД сист", "입원시 수축기혈압", "V7"]),
+        ("temperature", "Temperature", ["Température", "Ateş", "体温", "อุณหภูมิ", "x5"]),
+        ("spo2", "SpO2", ["Sättigung", "Saturación", "q12"]),
+        ("gcs", "GCS", ["ШКГ", "GKS", "Tajunta"]),
+    ],
+)
+def test_an_input_under_a_header_in_any_language_is_noticed(name, label, headers):
+    for header in headers:
+        cells = {header if each == name else each: value for each, value in VITALS.items()}
+        assert unread("critical-illness", cells) == {f"column “{header}” looks like {label}, and was not read"}
+
+
+@pytest.mark.parametrize("calculator", ["critical-illness", "trauma", "bs-ewm", "covid-severity", "covid-mortality"])
+def test_harmless_columns_are_not_taken_for_the_signs_that_are_absent(calculator):
+    others = {
+        **{"Weight (kg)": 82, "Sodium": 138, "Hct": 38.5, "LOS": 15, "Bed": 12, "Wait (min)": 95, "MCV": 88},
+        **{"Triage nurse": "AB", "Place of injury": "Home", "Trauma centre level": 1, "Warfarin": 0, "HF": 0},
+    }
+    assert unread(calculator, {"age": 71, "sbp": 92, **others}) == set()
+
+
+def test_a_diagnosis_counts_outside_trauma_only_if_it_is_an_injury():
+    assert not unread("bs-ewm", {**VITALS, "Diagnosis": "COVID-19 pneumonia"})
+    assert unread("bs-ewm", {**VITALS, "Diagnosis": "Fractured skull"})
+    assert unread("trauma", {**VITALS, "Diagnosis": "Milzriss"})
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        {"Conscious": "No"},
+        {"Room air": 0},
+        {"EMS SBP": 0},
+        {"GCS at time of transfer": 5},
+        {"Neuro": "comatose"},
+        {"CT findings": "subdural haematoma"},
+        {"gcs_motor": "None"},
+        {"on_oxygen": "NP"},
+    ],
+    ids=str,
+)
+def test_what_may_be_a_finding_is_not_passed_over(cells):
+    assert unread("trauma", {"age": 71, "sbp": 92, **cells})
+
+
+def test_the_gcs_in_words():
+    text = (
+        "age,Eye opening,Verbal response,Motor response\n40,To pain,Incomprehensible sounds,Abnormal flexion\n"
+        "40,None,None,None\n40,Spontaneous,Disoriented,Normal flexion"
+    )
+    assert_as_on_the_form("trauma", text, *({"age": 40, "gcs": gcs} for gcs in ("E2V2M3", "E1V1M1", "E4V4M4")))
+    for unclear in ("Flexion", "Does not obey commands"):
+        assert scored("trauma", f"age,gcs_motor\n40,Extension\n40,{unclear}")["error"][1]
+
+
+def test_codes_as_spss_and_redcap_s_script_write_them():
+    patient = {"age": 70, "spo2": 90, "sex": "F", "diabetes": True}
+    assert_as_on_the_form("covid-severity", "age,spo2,sex,diabetes\n70.00,90.00,Female,1.00", patient)
+    assert_as_on_the_form("covid-severity", "age,spo2,sex,dm,sex.factor,dm.factor\n70,90,2,2,Female,Yes", patient)
+    assert "either could mean yes" in scored("covid-severity", "age,spo2,dm\n70,90,1.00\n70,90,2.00")["error"][0]
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        '"age"\t"sbp"\t"pulse"\t"gcs"\t"icd10"\n"1"\t60\t125\t88\t15\t"S01.0 S06.5 S27.1"',
+        '"Age\n(years)",Blood pressure sys,"Pulse\n(bpm)","GCS\n(3-15)",icd10\n60,125,88,15,S01.0 S06.5 S27.1',
+        "age,sbp,pulse,gcs,Dx1,Dx1 description,Dx2\n60,125,88,15,S06.5,Subdural haemorrhage,S01.0 S27.1",
+        "Registry No,age,sbp,pulse,gcs,icd10\n7,60,125,88,15,S01.0\n7,60,125,88,15,S06.5 S27.1",
+        workbook(
+            [["age", "sbp", "pulse", "gcs", "Injuries"], [None] * 4 + [1, 2], [60, 125, 88, 15, "S01.0", "S06.5 S27.1"]]
+        ),
+    ],
+    ids=range(5),
+)
+def test_more_shapes_of_one_patient(file):
+    assert_as_on_the_form("trauma", file, THREE_INJURIES)
+
+
+@pytest.mark.parametrize("rows", [1, None])
+def test_rows_that_differ_only_in_their_injuries_are_asked_about(rows, monkeypatch):
+    if rows:
+        monkeypatch.setattr("triage_models.exchange.tables.rows.CELLS_AT_ONCE", rows)
+    text = "Fallnummer,age,sbp,pulse,gcs,icd10\n7,60,125,88,15,S01.0\n7,60,125,88,15,S06.5 S27.1\n8,60,125,88,15,S61.0"
+    assert scored("trauma", text)["notes"].str.contains("may be the same patient").tolist() == [True, True, False]
+    assert_as_on_the_form("trauma", text, THREE_INJURIES, columns={"Fallnummer": "patient id"})
+    assert not len(read("trauma", text, columns={"Fallnummer": None}).rows.alike)
+
+
+@pytest.mark.parametrize(
+    ("other", "is_linked"),
+    [
+        (["id", "icd10"], True),
+        (["id", "age", "gcs"], True),
+        (["id", "age", "sbp"], False),
+        (["Variable", "gcs"], False),
+    ],
+)
+def test_another_sheet_about_the_same_patients_makes_them_provisional_until_one_is_chosen(other, is_linked):
+    stream = io.BytesIO()
+    with xlsxwriter.Workbook(stream) as book:
+        sheet = book.add_worksheet("Patients")
+        sheet.write_row(0, 0, ["id", "age", "sbp", "pulse", "icd10"])
+        sheet.write_row(1, 0, [1, 60, 125, 88, "S01.0"])
+        book.add_worksheet("More").write_row(0, 0, other)
+    assert ("sheet “More” may hold more" in scored("trauma", stream.getvalue())["notes"][0]) == is_linked
+    chosen = open_sheet(Upload("a.xlsx", stream.getvalue()), sheet="Patients")
+    assert not read_table(chosen, {"age", "sbp", "gcs", "icd10"}).linked_sheets

@@ -1,0 +1,85 @@
+"""Words in a header that raise or settle a doubt about a column that is not read."""
+
+import re
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+HINTS = {
+    "sbp": ("bp", "nibp", "bloodpressure", "sys", "syst", "sysbp", "map"),
+    "dbp": ("dia", "diast", "diabp"),
+    "pulse": ("bpm", "heartbeat"),
+    "spo2": ("oximetry", "pox"),
+    "on_oxygen": ("o2", "oxygen", "roomair"),
+    "respiratory_rate": ("respiratory", "respiration", "breathing"),
+    "gcs": ("coma", "motor", "verbal"),
+    "avpu": ("loc", "conscious", "mentalstatus", "responsiveness", "unconscious", "unresponsive", "alert", "neuro"),
+    "pain_score": ("pain",),
+    "lymphocytes": ("lym", "ly"),
+    "neutrophils": ("neu",),
+    "coronary_disease": ("heartdisease", "cardiacdisease", "cardiovascular"),
+    "anticoagulated": (
+        *("anticoag", "oac", "doac", "noac", "bloodthinner", "bloodthinners", "thinner", "thinners", "warfarin"),
+        *("coumadin", "apixaban", "rivaroxaban", "dabigatran", "edoxaban"),
+    ),
+    "pregnant": ("preg", "gestation", "gravid"),
+    "intubated": ("intubation", "ett"),
+    "immunosuppressed": ("immunocompromised", "immunodeficiency", "neutropenic", "neutropenia"),
+    "creatinine": ("crea", "scr"),
+    "d_dimer": ("dimer",),
+    "procalcitonin": ("pct",),
+    "troponin": ("trop", "tni", "tnt", "hstni", "hstnt"),
+    "xray_infiltrates": ("cxr", "xray"),
+    "icd10": ("injury", "injuries", "diagnosis", "diagnoses", "dx", "ais", "icd9"),
+    "complaint": (
+        "symptom",
+        "symptoms",
+        "complaints",
+        "presentation",
+        "triagenote",
+        "triagenotes",
+        "reason",
+        "problem",
+    ),
+}
+"""Words that suggest an input, and are too vague to read a column by."""
+INITIALS = {"t": "temperature", "p": "pulse", "pr": "pulse", "r": "respiratory_rate"}
+CONDITIONS = re.compile(r"comorb|pmh|medicalhistory|pasthistory|conditions|riskfactors")
+
+INJURY_WORDS = re.compile(
+    r"injur|trauma|fractur|wound|lacerat|contus|concuss|burn|disloc|amputat|rupture|subdural|[ae]mato|thorax|stab\b",
+    re.IGNORECASE,
+)
+
+NOT_A_VALUE = _words("id biu missing imputed complete poa los contribution original mortality death")
+"""A header with one of these words says something about an input, and does not hold one."""
+ABOUT_A_VALUE = re.compile(
+    r"^(date|time|datetime|dt|units?|place)\b|(?<!by )\b(date|time|datetime|dt|units?|floor|nurse|doctor|physician|wait"
+    r"|cent(re|er) level)( (h|hr|hrs|hours|min|mins|minutes|days|\d+))?$"
+)
+"""Likewise "Time of injury" and "Triage nurse", but not "GCS at time of arrival"."""
+NOT_A_NUMBER = _words("site method device source route type flag group band cat category quartile size position")
+"""Likewise, but only of a number: "O2 device" does say who is on oxygen."""
+FREE_TEXT = _words(
+    "comment comments note notes history hpi narrative description details remarks findings impression exam "
+    "examination assessment ct imaging"
+)
+NO_IS_THE_FINDING = _words("alert conscious responsive air loc breathing")
+"""Under other headers, a column that is not read costs nothing where it says no."""
+
+SOMETHING_ELSE = NOT_A_VALUE | _words(
+    # Of the record and the stay.
+    "date time wait room floor nurse doctor staff centre center "
+    "no nr num number row index key code record case patient subject visit study site hospital ward bed bay zone area "
+    "region district county state zip postcode year month week day days hour hours min mins minutes duration delay "
+    "stay length count total score risk probability percent rank decile cost charge charges bill fee price income "
+    "distance km miles outcome discharge disposition visits admissions dose doses ml volume drg "
+    # Measurements that are no input.
+    "weight wt kg lb lbs height ht cm waist gestational sodium na potassium k chloride cl bicarbonate bicarb hco co "
+    "calcium magnesium phosphate anion bilirubin bili ast alp ggt ck cpk amylase lipase egfr gfr inr ptt aptt esr bnp "
+    "il hct haematocrit hematocrit mcv mch mchc rdw mpv rbc cholesterol ldl hdl triglycerides hba alcohol ethanol "
+    "qtc qrs ef lvef news mews pews sofa qsofa apache saps curb charlson niss rts triss nihss"
+)
+"""Numbers under such a header are not taken for a vital sign, however well they would suit one."""
