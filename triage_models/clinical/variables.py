@@ -228,11 +228,11 @@ class Text(Variable):
     read: Callable[[str], Injuries | ParsedComplaint]
 
     def parse(self, value: object) -> Injuries | ParsedComplaint:
+        if isinstance(value, str):
+            return self.read(value)
         if isinstance(value, list | tuple) and all(isinstance(part, str) for part in value):
-            value = "; ".join(value)
-        if not isinstance(value, str):
-            raise self.error(value, "is not text.")
-        return self.read(value)
+            return self.read("; ".join(value))
+        raise self.error(value, "is not text.")
 
     def show(self, value: Value) -> str:
         if isinstance(value, Injuries):

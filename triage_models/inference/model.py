@@ -67,6 +67,10 @@ class Model:
         fitted_on = dict.fromkeys(fitted.training.fitted_on for fitted in self.settings.values())
         return f"The design of {self.calculator.paper.authors}, refitted on {'; and on '.join(fitted_on)}."
 
+    @property
+    def has_trees(self) -> bool:
+        return any(outcome.trees.stored for fitted in self.settings.values() for outcome in fitted.outcomes.values())
+
     @cached_property
     def evidence(self) -> Mapping[str, SettingEvidence]:
         """By setting, of the outcomes that answer."""

@@ -55,7 +55,7 @@ class Injuries:
             flags.append(code.red_flag)
             if code.shot_or_stabbed and any(injury.head or injury.trunk_or_neck for injury in self.codes):
                 flags.append(PENETRATING)
-        return tuple(dict.fromkeys(filter(None, flags)))
+        return tuple(dict.fromkeys(filter(None, flags))) if flags else ()
 
     @property
     def notes(self) -> tuple[str, ...]:

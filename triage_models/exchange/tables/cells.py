@@ -112,18 +112,20 @@ class ColumnParser:
         self.column, self.decimal = column, decimal
         self._missing_words = {code.strip().lower() for code in missing}
         self._missing_numbers = {number for number in map(bare_number, missing) if number is not None}
-        read = self._read_list if column.is_list and not column.question else self._read_cell
-        self._read: Callable[[Any], _ParsedCell] = lru_cache(REMEMBERED, typed=True)(read)
+        self._remembered_cell: Callable[[Any], _ParsedCell] = lru_cache(REMEMBERED, typed=True)(self._read_cell)
+        self._remembered_list: Callable[[Any], Any] = lru_cache(REMEMBERED)(self._read_list)
 
     def parse(self, cells: "pd.Series[Any]", units: "pd.Series[Any] | None" = None) -> Parsed:
         distinct = Distinct.of(cells) if units is None else Distinct.of(cells).in_units(Distinct.of(units))
+        if self.column.is_list and not self.column.question:
+            return self._parse_lists(distinct)
         own, size = self.column.inputs[0], len(distinct.values)
         amounts = self._plain_amounts(distinct)
         others = np.flatnonzero(np.isnan(amounts)).tolist()
         entries: dict[str, list[Value | None]] = {name: [None] * size for name in self.column.inputs}
         refusals, unread, maybe = {}, defaultdict(list), np.full(size + 1, np.nan)
         for place, cell in zip(others, distinct.values[others].tolist(), strict=True):
-            parsed = self._read(cell)
+            parsed = self._remembered_cell(cell)
             for name, value in parsed.values.items():
                 if name not in entries:
                     entries[name] = [None] * size
@@ -152,15 +154,21 @@ class ColumnParser:
             amounts = unit.to_standard(numbers)
             return np.where(variable.is_possible(amounts) & ~codes, amounts, np.nan)
 
-    def _read_list(self, cell: object) -> _ParsedCell:
+    def _parse_lists(self, distinct: Distinct) -> Parsed:
         """Nearly every row may have a list of its own, so this does no more than a list needs."""
+        name, entries = self.column.variable.name, list(map(self._remembered_list, distinct.values.tolist()))
+        refusals = {place: [entry] for place, entry in enumerate(entries) if isinstance(entry, InputError)}
+        for place in refusals:
+            entries[place] = None
+        return Parsed({name: patients.column_of(name, entries, distinct.index)}, refusals, distinct.index)
+
+    def _read_list(self, cell: object) -> Value | InputError | None:
         if is_missing(cell) or (self._missing_words and str(cell).strip().lower() in self._missing_words):
-            return _ParsedCell()
-        variable = self.column.variable
+            return None
         try:
-            return _ParsedCell({variable.name: variable.parse(unwrapped(cell))})
+            return self.column.variable.parse(unwrapped(cell))
         except InputError as error:
-            return _ParsedCell(refusals=[error.with_traceback(None)])
+            return error.with_traceback(None)
 
     def _read_cell(self, cell: object) -> _ParsedCell:
         column, unit = self.column, self.column.unit

@@ -1,9 +1,8 @@
 """The result columns of a table, by the same Results as one patient's."""
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,6 +12,7 @@ from triage_models.clinical.arrays import Values
 from triage_models.clinical.data_checks import CONTRADICTIONS
 from triage_models.clinical.variables import quoted
 from triage_models.exchange.tables.chunks import Chunk
+from triage_models.exchange.tables.one_ahead import one_ahead
 from triage_models.exchange.tables.reader import Table
 from triage_models.exchange.tables.sentences import Sentences
 from triage_models.inference.bands import BANDS
@@ -22,8 +22,6 @@ from triage_models.inference.prediction import Prediction, by_setting
 from triage_models.inference.results import Results
 from triage_models.inference.risks import risks_of
 from triage_models.log_odds import probability
-
-Item = TypeVar("Item")
 
 CONTRIBUTION = "contribution_"
 CELLS_AT_ONCE = 2_500_000
@@ -103,7 +101,7 @@ class Scoring:
     def blocks(self) -> Iterator[list["pd.Series[Any]"]]:
         """The columns under `header`, a chunk at a time. Reading, scoring and the caller's writing overlap."""
         chunks = self.table.chunks(max(CELLS_AT_ONCE // len(self.header), 1))
-        return _one_ahead(map(self.block, _one_ahead(chunks)))
+        return one_ahead(map(self.block, one_ahead(chunks)))
 
     def block(self, chunk: Chunk) -> list["pd.Series[Any]"]:
         return [column for frame in (chunk.cells, self.results(chunk)) for _, column in frame.items()]
@@ -172,15 +170,6 @@ class Scoring:
             **{CONTRIBUTION + name: log_odds for name, log_odds in bars},
             **({CONTRIBUTION + OTHER: risks.held} if risks.fitted.lower_bound else {}),
         }
-
-
-def _one_ahead(items: Iterator[Item]) -> Iterator[Item]:
-    """A thread makes the next item while this one is in use. Arrow, numpy and XGBoost leave the interpreter free."""
-    with ThreadPoolExecutor(1) as thread:
-        coming = thread.submit(next, items, None)
-        while (item := coming.result()) is not None:
-            coming = thread.submit(next, items, None)
-            yield item
 
 
 def _words(words: Sequence[str], index: NDArray[np.intp]) -> Any:
