@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 
 from triage_models.clinical.arrays import Values, known
 from triage_models.clinical.catalogue import VARIABLES
 from triage_models.clinical.derived import with_sources
 from triage_models.clinical.variables import Number, quoted
+from triage_models.evaluation import tolerances
 from triage_models.evaluation.metrics import auroc
-from triage_models.evaluation.tolerances import FEWEST_EVENTS, IMPLAUSIBLE_INPUT_AUROC, MOST_IN_A_GENERAL_SETTING
 from triage_models.fitting.design import at_risk
 from triage_models.fitting.learner import SEED
 from triage_models.fitting.sample import Sample
@@ -23,6 +24,10 @@ from triage_models.wording import percent
 ENOUGH_OF_EACH_CLASS = 5000
 # Quartiles of fewer patients would be nearly their own values.
 FEWEST_FOR_QUARTILES = 20
+_PERIODS = 5
+_FEWEST_IN_A_PERIOD = 50
+# The units of one blood test are mostly ten times apart or more, and its patients never are.
+_CHANGE_OF_UNIT = 6
 
 
 def leaks(fitted: FittedSetting, data: SiteData) -> list[Question]:
@@ -44,7 +49,7 @@ def leaks(fitted: FittedSetting, data: SiteData) -> list[Question]:
         for name, what, column in signs:
             area = _either_way(labels[rows], column)
             header = next(filter(None, map(data.header_of, (name, *sorted(with_sources([name]))))), None)
-            if area >= IMPLAUSIBLE_INPUT_AUROC and header and header not in found:
+            if area >= tolerances.IMPLAUSIBLE_INPUT_AUROC and header and header not in found:
                 found[header] = (
                     f"Column {quoted(header)} may be a leak: “{fitted.declared.outcome(outcome).label}” can be told "
                     f"from {what} alone, with an AUROC of {area:.2f}. Was it recorded after the outcome was known?"
@@ -54,7 +59,7 @@ def leaks(fitted: FittedSetting, data: SiteData) -> list[Question]:
 
 def _either_way(labels: Values, scores: Values) -> float:
     rows = known(scores)
-    if min(labels[rows].sum(), (1 - labels[rows]).sum()) < FEWEST_EVENTS:
+    if not tolerances.has_enough_events(labels[rows]):
         return 0.5
     area = auroc(labels[rows], scores[rows])(np.ones(rows.sum()))
     return max(area, 1 - area)
@@ -65,7 +70,8 @@ def other_patients(fitted: FittedSetting, sample: Sample) -> Iterator[Question]:
     declared, calculator = fitted.declared, fitted.calculator
     if calculator.chooser == "setting" and declared is calculator.settings[0] and declared.headline in sample.labels:
         labels, other = sample.labels[declared.headline], calculator.settings[1]
-        if np.nansum(labels) >= FEWEST_EVENTS and (rate := float(np.nanmean(labels))) > MOST_IN_A_GENERAL_SETTING:
+        events, rate = np.nansum(labels), float(np.nanmean(labels))
+        if events >= tolerances.FEWEST_EVENTS and rate > tolerances.MOST_IN_A_GENERAL_SETTING:
             text = (
                 f"{percent(rate)} had the outcome, which is a lot for {declared.population}. If they are "
                 f"{other.population}, give the setting as {other.name}."
@@ -80,6 +86,31 @@ def other_patients(fitted: FittedSetting, sample: Sample) -> Iterator[Question]:
                     "that the calculator counts as that stage. Does your hospital define the stages as the NIH does?"
                 )
                 yield Question(kind="results", text=text, stops="nothing")
+
+
+def zeros(fitted: FittedSetting, data: SiteData) -> Iterator[Question]:
+    """Many exports write 0 for "not known". It would be scored as an arrest, or left out as a baby."""
+    sample = data.samples[fitted.declared.name]
+    for place, column in enumerate(data.table.columns):
+        if not column.used or column.role != "value" or not isinstance(column.variable, Number):
+            continue
+        if column.variable.name == "age":
+            ages = _numbers(data.cells[place])
+            # Where babies come, so do older children.
+            count = (ages == 0).sum() if (ages == 0).sum() > ((ages > 0) & (ages < 16)).sum() else 0
+        elif column.variable.name in fitted.sources and column.variable.usual[0] > 0:
+            is_zero = sample.patients[column.variable.name] == 0
+            had_an_outcome = sample.patients.anyone_of(labels == 1 for labels in sample.labels.values())
+            count = is_zero.sum() if (is_zero & ~had_an_outcome).sum() > (is_zero & had_an_outcome).sum() else 0
+        else:
+            continue
+        if count >= max(tolerances.FEWEST_ROWS_IN_DOUBT, tolerances.UNREAD_VALUES * sample.size):
+            text = f"Column {column.name} is 0 for {count:,} patients. Does that stand for a missing value?"
+            yield Question(kind="zeros", text=text, subject=column.key)
+
+
+def _numbers(cells: "pd.Series[str]") -> Values:
+    return pd.to_numeric(cells, errors="coerce").to_numpy(float, na_value=np.nan)
 
 
 def differences(fitted: FittedSetting, data: SiteData) -> Iterator[Difference]:
@@ -124,3 +155,24 @@ def units(fitted: FittedSetting, data: SiteData) -> Iterator[Question]:
             # A unit that the header states is more likely right, with patients who are less ill.
             stops: Literal["verdict", "model"] = "verdict" if header in assumed else "model"
             yield Question(kind="doubtful column", text=text, subject=header, stops=stops)
+
+
+def changed_units(fitted: FittedSetting, data: SiteData) -> Iterator[Question]:
+    """A laboratory that changed its unit part of the way through the table."""
+    sample = data.samples[fitted.declared.name]
+    month = pd.factorize(sample.context["month"].replace("", None), sort=True)[0]
+    in_time = np.argsort(month, kind="stable")[(month < 0).sum() :]
+    for column in data.table.columns:
+        if not (column.used and column.role == "value" and isinstance(column.variable, Number)):
+            continue
+        values = sample.patients[column.variable.name][in_time]
+        values = values[known(values)]
+        if len(column.variable.units) > 1 and len(values) >= _PERIODS * _FEWEST_IN_A_PERIOD:
+            medians = [float(np.median(period)) for period in np.array_split(values, _PERIODS)]
+            if max(medians) > _CHANGE_OF_UNIT * min(medians) > 0:
+                text = (
+                    f"Column {column.name} may change its unit: its median is {column.variable.show(min(medians))} in "
+                    f"some months, and {column.variable.show(max(medians))} in others. If so, convert those rows, or "
+                    "give each row's unit in a column beside it."
+                )
+                yield Question(kind="results", text=text, subject=column.key)

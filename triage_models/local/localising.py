@@ -24,7 +24,7 @@ from triage_models.local.site_data import SiteData, Source, open_table, read_sit
 from triage_models.local.site_folder import destination, site_folder, site_name
 from triage_models.local.updating import update
 from triage_models.reports.validation.results import Change, Localised, Question
-from triage_models.reports.validation.sentences import ALREADY_LOCAL, part_name, with_options
+from triage_models.reports.validation.sentences import A_SELECTION, ALREADY_LOCAL, part_name, with_options
 from triage_models.wording import listed
 
 
@@ -121,7 +121,7 @@ def _localised(
         left_out=data.left_out,
         account=data.account,
         changes=changes,
-        notes=(*passed_over, *notes, *_cautions(in_use, data)),
+        notes=(*passed_over, *notes, *_cautions(in_use, data, changes)),
         typed_questions=(*questions, *_questions_on(changes)),
     )
 
@@ -134,7 +134,9 @@ def _refuse_chance(auroc: Measured, which: str, so: str) -> None:
         )
 
 
-def _cautions(in_use: Model, data: SiteData) -> Iterator[str]:
+def _cautions(in_use: Model, data: SiteData, changes: Sequence[Change]) -> Iterator[str]:
+    if verdict.may_be_a_selection(changes[0].old):
+        yield A_SELECTION
     if in_use.card.site:
         yield ALREADY_LOCAL
     if in_use.calculator.chooser == "era":

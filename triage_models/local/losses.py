@@ -16,6 +16,8 @@ from triage_models.local.site_data import BLANK_OUTCOME, SiteData
 from triage_models.reports.validation.results import Question
 from triage_models.wording import percent
 
+MORE_BLANKS_WITH_THE_OUTCOME = 0.25
+
 
 def lost_rows(fitted: FittedSetting, data: SiteData) -> Iterator[Question]:
     everyone = data.eligible[fitted.declared.name]
@@ -40,6 +42,25 @@ def lost_values(fitted: FittedSetting, data: SiteData) -> Iterator[Question]:
             return
 
 
+def blank_key_inputs(fitted: FittedSetting, data: SiteData) -> Iterator[Question]:
+    """The well go untested, which is ordinary. Blanks among those with the outcome are records that went missing."""
+    sample, setting = data.samples[fitted.declared.name], fitted.declared
+    labels = sample.labels.get(setting.headline, next(iter(sample.labels.values())))
+    if not tolerances.has_enough_events(labels[known(labels)]):
+        return
+    said_why = sample.patients.anyone_of(sample.patients.unread.values())
+    for name in setting.key_inputs:
+        blank = (~sample.patients.known(name) & ~said_why).astype(float)
+        theirs, rest = blank[labels == 1], blank[labels == 0]
+        header = data.header_of(name)
+        if header and theirs.mean() - rest.mean() > MORE_BLANKS_WITH_THE_OUTCOME and _rates_differ(theirs, rest):
+            text = (
+                f"Column {quoted(header)} is blank for {theirs.mean():.0%} of the patients with the outcome, against "
+                f"{rest.mean():.0%} of the rest. Were their values lost, or never measured?"
+            )
+            yield Question(kind="lost values", text=text, subject=header)
+
+
 def _biased_by(lost: Mask, sample: Sample, fitted: FittedSetting) -> str:
     """The end of a sentence; or nothing, if the loss does no harm."""
     if lost.sum() < tolerances.FEWEST_ROWS_IN_DOUBT:
@@ -56,10 +77,13 @@ def _biased_by(lost: Mask, sample: Sample, fitted: FittedSetting) -> str:
 
 def _moves_the_rate(theirs: Values, rest: Values) -> bool:
     rate = np.concatenate([theirs, rest]).mean()
-    if abs(rest.mean() - rate) <= tolerances.RATE_MOVED_BY_A_LOSS * min(rate, 1 - rate):
-        return False
-    variance = rate * (1 - rate) * (1 / len(theirs) + 1 / len(rest))
-    return _is_beyond_chance(theirs.mean() - rest.mean(), variance)
+    is_large = abs(rest.mean() - rate) > tolerances.RATE_MOVED_BY_A_LOSS * min(rate, 1 - rate)
+    return is_large and _rates_differ(theirs, rest)
+
+
+def _rates_differ(theirs: Values, rest: Values) -> bool:
+    rate = np.concatenate([theirs, rest]).mean()
+    return _is_beyond_chance(theirs.mean() - rest.mean(), rate * (1 - rate) * (1 / len(theirs) + 1 / len(rest)))
 
 
 def _is_beyond_chance(difference: float, variance: float) -> bool:
@@ -77,16 +101,27 @@ def blank_outcomes(fitted: FittedSetting, data: SiteData) -> Iterator[Question]:
         if blank.sum() < tolerances.FEWEST_ROWS_IN_DOUBT or blank.all():
             continue
         said, subject = f"Column {quoted(header)} is blank for {blank.sum():,} of {sample.size:,} patients", header
+        risks = Prediction(fitted, sample.patients).outcomes
         if np.nanmin(labels) == np.nanmax(labels) and blank.mean() > tolerances.BLANK_OUTCOMES:
             said, subject = f"{said}, and says the same for all the rest.", ""
-        elif finding := _unlike_the_rest(blank, Prediction(fitted, sample.patients).headline.risk):
+        elif finding := _unlike_the_rest(blank, risks[fitted.declared.headline].risk):
             said += finding
         elif blank.mean() > tolerances.BLANK_OUTCOMES:
             said += ", which is enough to bend every figure."
+        elif _would_decide_the_verdict(labels, risks[outcome].risk):
+            said += ". If those mean no, the model's risks are about right. Without them, they seem too low."
         else:
             continue
         text = f"{said} A blank is read as unknown, never as no or yes. Fill in the outcomes that are known."
         yield Question(kind="blank outcomes", text=text, subject=subject)
+
+
+def _would_decide_the_verdict(labels: Values, risks: Values) -> bool:
+    """People leave a no blank far more often than a yes, and few risks are high enough to show it."""
+    if np.isnan(labels).mean() < tolerances.RATE_MOVED_BY_A_LOSS:
+        return False
+    events, most = np.nansum(labels), tolerances.OBSERVED_EXPECTED[1]
+    return bool(events / risks.sum() <= most < events / risks[known(labels)].sum())
 
 
 def _unlike_the_rest(blank: Mask, risks: Values) -> str:

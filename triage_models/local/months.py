@@ -1,37 +1,35 @@
-"""The month of each patient, from dates as spreadsheets hold them."""
+"""The month and year of each patient's visit."""
 
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from datetime import date
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from dateutil import parser
 from numpy.typing import NDArray
 
 from triage_models.clinical.arrays import Values
 from triage_models.clinical.variables import quoted
 from triage_models.errors import InputError
 from triage_models.exchange.tables import Chunk, Table
-from triage_models.exchange.tables.blanks import as_text, is_filled, is_missing
+from triage_models.exchange.tables.blanks import is_filled
 from triage_models.exchange.tables.cells import Distinct
+from triage_models.exchange.tables.dates import ORDERS, date_text, read_date
 
-DATE_ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 MOST_DAYS = 40_000
 LONGEST_SPAN_YEARS = 15
+FIRST_COVID_YEAR = 2019
+_CELLS_LOOKED_AT = 30
 
 _ABOUT_A_DATE = re.compile(
     r"(\b|admit|visit)date(time)?\b|month$|timestamp|^(arriv|admi|visit)\w* ?(at|on|time)$|^arriv\w*$"
 )
 _ANOTHER_EVENT = re.compile(r"birth|dob|death|died|discharg|onset|update|outcome|icu|\bage\b")
-_TIME = r"(?:T|,?\s+)\d{1,2}:\d\d.*$"
-_THREE_NUMBERS = re.compile(r"(\d\d?)[./-] ?(\d\d?)[./-] ?(\d\d|\d{4})\.?")
-_SPREADSHEET_DAY = re.compile(r"([2-6]\d{4})([.,]\d*)?")
-_YEAR_HEADER = re.compile(
-    r"((admission|admit|visit|study)[ _]?)?(year|yr)([ _]of[ _](admission|visit))?", re.IGNORECASE
-)
+_BEFORE_THE_ILLNESS = re.compile(r"birth|dob|vacc|dose|boost|previous|prior", re.IGNORECASE)
+_YEAR_HEADER = re.compile(r"((admission|admit|visit|study)[ _]?)?(year|yr)([ _]of[ _]\w+)?", re.IGNORECASE)
+_TIME_OF_DAY = r"(?:T|,?\s+)\d{1,2}:\d\d.*$"
 
 
 @dataclass(frozen=True)
@@ -41,7 +39,10 @@ class Dates:
     months: NDArray[np.object_]
     years: Values
     """These may be known where the months are not."""
+    years_from: str = ""
+    """A header."""
     place: int | None = None
+    """Of the column that gave the months."""
     account: tuple[str, ...] = ()
     problem: str = ""
     """Why a table with dates gives no months."""
@@ -51,10 +52,9 @@ def visit_dates(
     table: Table, chunk: Chunk, header: str | None, order: str | None, passed_over: Collection[str]
 ) -> Dates:
     """From the column with this header, or else the one that looks like it."""
-    columns = {column.key: column for column in table.columns if column.key not in passed_over}
-    by_header = date_headers([key for key, column in columns.items() if not column.used])
+    unused = [column.key for column in table.columns if not column.used and column.key not in passed_over]
     by_reader = [column.key for column in table.columns if column.role == "visit date"]
-    headers = [header] if header else by_reader or by_header
+    headers = [header] if header else by_reader or date_headers(unused)
     problem = f"The date could be {' or '.join(map(quoted, headers))}." if len(headers) > 1 else ""
     if len(headers) == 1:
         try:
@@ -64,11 +64,19 @@ def visit_dates(
                 raise
             # A report must not quote a patient's date.
             problem = re.sub(r"in “.*?” ", "", error.for_people)
-    years = np.full(len(chunk.cells), np.nan)
-    if with_years := [*headers, *filter(_YEAR_HEADER.fullmatch, columns)]:
-        texts = as_text(chunk.cells[table.place_of(with_years[0])]).to_pandas()
-        years = texts.str.extract(r"\b(20\d\d)\b", expand=False).astype(float).to_numpy()
-    return Dates(np.full(len(years), "", dtype=object), years, problem=problem)
+    no_months = np.full(len(chunk.cells), "", dtype=object)
+    # The date of a swab or a discharge, under a header in any language, still tells the era.
+    for each in (*headers, *unused):
+        cells = chunk.cells[table.place_of(each)]
+        if _holds_recent_dates(cells, each):
+            return Dates(no_months, _years_in(cells), each, problem=problem)
+    return Dates(no_months, np.full(len(no_months), np.nan), problem=problem)
+
+
+def date_headers(headers: Sequence[str]) -> list[str]:
+    """Those that seem to hold the date of the visit."""
+    plain = {header: header.strip().lower().replace("_", " ") for header in headers}
+    return [header for header, text in plain.items() if _ABOUT_A_DATE.search(text) and not _ANOTHER_EVENT.search(text)]
 
 
 def _dates_in(table: Table, chunk: Chunk, header: str, order: str | None) -> Dates:
@@ -80,69 +88,74 @@ def _dates_in(table: Table, chunk: Chunk, header: str, order: str | None) -> Dat
         account.append(f"Without a readable date, and so in no month: {undated.sum():,}, such as row {row}.")
     index, distinct = pd.factorize(months)
     years = np.array([float(month[:4] or "nan") for month in distinct])[index]
-    return Dates(months, years, place, tuple(account))
-
-
-def date_headers(headers: Sequence[str]) -> list[str]:
-    """Those that seem to hold the date of the visit."""
-    plain = {header: header.strip().lower().replace("_", " ") for header in headers}
-    return [header for header, text in plain.items() if _ABOUT_A_DATE.search(text) and not _ANOTHER_EVENT.search(text)]
+    return Dates(months, years, header, place, tuple(account))
 
 
 def read_months(cells: "pd.Series[Any]", header: str, order: str | None) -> NDArray[np.object_]:
     """As in "2024-03". Empty for a cell that is blank or no date."""
-    days = Distinct.of(cells.astype("str").str.strip().str.replace(_TIME, "", regex=True).str.slice(0, 40))
-    texts = days.values.tolist()
-    if len(texts) > MOST_DAYS:
+    days = _days(cells)
+    if len(days.values) > MOST_DAYS:
         raise InputError(f"Column {quoted(header)} has over {MOST_DAYS:,} different values, too many to be days.")
-    numbered = {place: match for place, text in enumerate(texts) if (match := _THREE_NUMBERS.fullmatch(text))}
-    months = ["" if place in numbered or is_missing(text) else _plain_month(text) for place, text in enumerate(texts)]
-    readings = {each: {place: _month_in(match, each) for place, match in numbered.items()} for each in DATE_ORDERS}
-    fitting = [order] if order else _fitting_orders(readings)
-    doubtful = [place for place in numbered if len({readings[each][place] for each in fitting or readings}) > 1]
-    if doubtful:
-        row = cells.index[int(np.argmax(days.index == doubtful[0]))] + 1
-        cause = "the column does not show which" if fitting else "no one order fits the whole column"
-        problem = (
-            f"Column {quoted(header)}, row {row} under the header: in {quoted(texts[doubtful[0]])} the day or the "
-            f"month could come first, and {cause}."
-        )
-        raise InputError(f"{problem} Give --date-order dmy or mdy, or write dates as 2024-03-31.", for_people=problem)
-    for place, month in readings[(fitting or list(readings))[0]].items():
-        months[place] = month
-    if not any(months):
+    texts = [date_text(cell) for cell in days.values.tolist()]
+    readings = [[_month(text, each) for text in texts] for each in ([order] if order else ORDERS)]
+    fitting = _fitting(readings)
+    for place, months in enumerate(zip(*(fitting or readings), strict=True)):
+        if len(set(months)) > 1:
+            row = cells.index[int(np.argmax(days.index == place))] + 1
+            cause = "the column does not show which" if fitting else "no one order fits the whole column"
+            problem = (
+                f"Column {quoted(header)}, row {row} under the header: in {quoted(texts[place])} the day or the "
+                f"month could come first, and {cause}."
+            )
+            advice = "Give --date-order dmy or mdy, or write dates as 2024-03-31."
+            raise InputError(f"{problem} {advice}", for_people=problem)
+    if not any(fitting[0]):
         raise InputError(f"Column {quoted(header)} holds no date. Write dates as 2024-03-31.")
-    return np.array([*months, ""], dtype=object)[days.index]
+    return np.array([*fitting[0], ""], dtype=object)[days.index]
 
 
-def _fitting_orders(readings: dict[str, dict[int, str]]) -> list[str]:
-    """The orders that read every cell that any order reads."""
-    dates = {place for months in readings.values() for place, month in months.items() if month}
-    fitting = [order for order, months in readings.items() if all(months[place] for place in dates)]
+def _days(cells: "pd.Series[Any]") -> Distinct:
+    """Times go first and all at once, or every cell would be a different one to read."""
+    return Distinct.of(cells.astype("str").str.strip().str.replace(_TIME_OF_DAY, "", regex=True))
+
+
+def _month(text: str, order: str) -> str:
+    day = read_date(text, order, whole=False)
+    return f"{day:%Y-%m}" if day else ""
+
+
+def _fitting(readings: list[list[str]]) -> list[list[str]]:
+    """Of a column's readings, one for each order, those that read every cell that any of them reads."""
+    dates = sum(any(months) for months in zip(*readings, strict=True))
+    whole = [months for months in readings if sum(map(bool, months)) == dates]
     # Days read as two-digit years would spread a table over decades.
-    years = {order: [int(readings[order][place][:4]) for place in dates] or [0] for order in fitting}
-    return [order for order in fitting if max(years[order]) - min(years[order]) < LONGEST_SPAN_YEARS] or fitting
+    return [months for months in whole if _span_in_years(months) < LONGEST_SPAN_YEARS] or whole
 
 
-def _month_in(numbers: re.Match[str], order: str) -> str:
-    parts = dict(zip(order, numbers.groups(), strict=True))
-    year = "%Y" if len(parts["y"]) == 4 else "%y"
-    try:
-        return f"{datetime.strptime('{d} {m} {y}'.format(**parts), f'%d %m {year}'):%Y-%m}"
-    except ValueError:
-        return ""
+def _span_in_years(months: list[str]) -> int:
+    years = [int(month[:4]) for month in months if month]
+    return max(years, default=0) - min(years, default=0)
 
 
-def _plain_month(text: str) -> str:
-    """Of a date that has only one reading."""
-    if serial := _SPREADSHEET_DAY.fullmatch(text):
-        return f"{date(1899, 12, 30) + timedelta(int(serial[1])):%Y-%m}"
-    # Six bare digits could be a month or a day, in any order.
-    if text.isdigit() and len(text) != 8:
-        return ""
-    try:
-        # The parser fills what a text lacks from a default, which two different defaults show up.
-        first, second = (parser.parse(text, default=datetime(2000 + each, each, 1), ignoretz=True) for each in (1, 3))
-    except (ValueError, OverflowError):
-        return ""
-    return f"{first:%Y-%m}" if first == second and first.year >= 1900 else ""
+def _holds_recent_dates(cells: "pd.Series[Any]", header: str) -> bool:
+    first = cells[is_filled(cells)].head(_CELLS_LOOKED_AT)
+    # A bare number is a year, or a spreadsheet's count of days, only under a header that says so.
+    may_be_numbers = _YEAR_HEADER.fullmatch(header) or "date" in header.lower()
+    are_numbers = pd.to_numeric(first.astype("str"), errors="coerce").notna().all()
+    if _BEFORE_THE_ILLNESS.search(header) or (are_numbers and not may_be_numbers) or first.empty:
+        return False
+    years = _years_in(first)
+    return bool(((years >= FIRST_COVID_YEAR) & (years <= date.today().year)).mean() > 0.9)
+
+
+def _years_in(cells: "pd.Series[Any]") -> Values:
+    days = _days(cells)
+    return np.array([*map(_year, days.values.tolist()), np.nan])[days.index]
+
+
+def _year(cell: object) -> float:
+    text = date_text(cell)
+    if re.fullmatch(r"20\d\d(\.0)?", text):
+        return float(text)
+    day = read_date(text, "dmy", whole=False) or read_date(text, "mdy", whole=False)
+    return day.year if day else np.nan

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from triage_models.calculators.declaration import Calculator
 from triage_models.clinical.variables import quoted
 from triage_models.errors import InputError
-from triage_models.local.months import DATE_ORDERS
+from triage_models.exchange.tables.dates import ORDERS
 
 
 @dataclass(frozen=True)
@@ -30,8 +30,8 @@ class TableOptions:
     def __post_init__(self) -> None:
         if not self.outcome:
             raise InputError("Name the column that holds the outcome.")
-        if self.date_order not in (None, *DATE_ORDERS):
-            raise InputError(f"{quoted(self.date_order)} is not a date order. Give {', '.join(DATE_ORDERS)}.")
+        if self.date_order not in (None, *ORDERS):
+            raise InputError(f"{quoted(self.date_order)} is not a date order. Give {', '.join(ORDERS)}.")
         if self.repeats not in (None, "first", "keep"):
             raise InputError(f"{quoted(self.repeats)} does not say what to do with repeats. Give first or keep.")
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from triage_models.clinical.arrays import known
+from triage_models.clinical.variables import quoted
 from triage_models.evaluation.tolerances import EVENTS_TO_RECALIBRATE, OTHER_ERA
 from triage_models.inference.model import Model
 from triage_models.local import data_checks, losses, unread_inputs
@@ -27,7 +28,10 @@ def questions_about(model: Model, data: SiteData, options: TableOptions) -> list
         questions += unread_inputs.lookalikes(fitted, data)
         questions += unread_inputs.key_inputs(fitted, data, options.columns)
         questions += losses.lost_values(fitted, data)
+        questions += losses.blank_key_inputs(fitted, data)
+        questions += data_checks.zeros(fitted, data)
         questions += data_checks.units(fitted, data)
+        questions += data_checks.changed_units(fitted, data)
         questions += data_checks.leaks(fitted, data)
         questions += data_checks.other_patients(fitted, sample)
     if data.dates.problem:
@@ -55,8 +59,8 @@ def dates_of_another_era(model: Model, data: SiteData, options: TableOptions) ->
         if len(others) > OTHER_ERA * len(years):
             when = f"after {LAST_PANDEMIC_YEAR}" if era == "pandemic" else f"before {LAST_PANDEMIC_YEAR + 1}"
             text = (
-                f"{len(others):,} of {len(years):,} dated patients came {when}, but are set against the {era} era: "
-                f"{model.settings[era].declared.population}. Which era is meant?"
+                f"By {quoted(data.dates.years_from)}, {len(others):,} of {len(years):,} patients came {when}, but are "
+                f"set against the {era} era: {model.settings[era].declared.population}. Which era is meant?"
             )
             if len(years) - len(others) > OTHER_ERA * len(years):
                 text += " A column headed “era” can give each row its own."

@@ -16,18 +16,49 @@ from triage_models.fitting.sample import Sample
 from triage_models.reports.validation.results import Question
 
 NO_ID = -1
+_YEARS_IN_A_TABLE = 10
+_EXCEPTIONS = 0.1
 Keys = NDArray[np.integer]
 
 
-def patient_ids(table: Table, chunk: Chunk) -> NDArray[np.intp]:
-    """A number for each patient. Where both patients and visits have ids, the patients' are the fewer."""
-    numbered = []
+def patient_ids(table: Table, chunk: Chunk, outcome: int) -> NDArray[np.intp]:
+    """A number for each patient. Where both patients and visits have ids, the patients' are those that repeat more.
+
+    `outcome` is the place of an outcome's column.
+    """
+    ages, outcomes = pd.Series(chunk.patients["age"]), _numbered(chunk.cells[outcome])
+    found = [np.full(len(ages), NO_ID)]
     for place, column in enumerate(table.columns):
         if column.role == "patient id":
-            cells = chunk.cells[place]
-            numbered.append(pd.factorize(as_text(cells).to_pandas().str.strip().where(is_filled(cells)))[0])
-    varied = [ids for ids in numbered if ids.max(initial=NO_ID) > 0]
-    return min(varied, key=np.max, default=np.full(len(chunk.cells), NO_ID))
+            ids = _numbered(chunk.cells[place])
+            # "0", "withheld" or a number that starts again at each hospital is shared by people of all ages.
+            span = ages.groupby(ids).transform("max") - ages.groupby(ids).transform("min")
+            found.append(np.where(span > _YEARS_IN_A_TABLE, NO_ID, ids))
+        elif not column.inputs and place != outcome:
+            ids = _numbered(chunk.cells[place])
+            if _behaves_as_an_id(ids, ages.to_numpy(), outcomes):
+                found.append(ids)
+    return max(found, key=lambda ids: _returning(ids).sum())
+
+
+def _numbered(cells: "pd.Series[str]") -> NDArray[np.intp]:
+    return pd.factorize(as_text(cells).to_pandas().str.strip().where(is_filled(cells)))[0]
+
+
+def _returning(ids: NDArray[np.intp]) -> Mask:
+    returning: Mask = pd.Series(ids).duplicated().to_numpy() & (ids != NO_ID)
+    return returning
+
+
+def _behaves_as_an_id(ids: NDArray[np.intp], ages: Values, outcomes: NDArray[np.intp]) -> bool:
+    """Whatever its header: rows that share a value share their age, and their outcome far more than by chance."""
+    rows = np.flatnonzero(_returning(ids))
+    _, first_rows, group = np.unique(ids, return_index=True, return_inverse=True)
+    first = first_rows[group[rows]]
+    differ_by_chance = len(rows) * (1 - (np.bincount(outcomes + 1) ** 2).sum() / len(ids) ** 2) if len(rows) else 0
+    if differ_by_chance < tolerances.FEWEST_EVENTS or (abs(ages[rows] - ages[first]) > 1).mean() > _EXCEPTIONS:
+        return False
+    return bool((outcomes[rows] != outcomes[first]).sum() < _EXCEPTIONS * differ_by_chance)
 
 
 def each_patient_once(sample: Sample, combined: Mask, answer: str | None) -> tuple[Sample, Mask, list[Question]]:
@@ -40,7 +71,7 @@ def each_patient_once(sample: Sample, combined: Mask, answer: str | None) -> tup
         sample = _with_outcomes_of_all_rows(sample, combined, _keys([ids, *columns]))
     if answer == "keep" or not sample.labels:
         return sample, combined, []
-    returning = pd.Series(ids).duplicated().to_numpy() & (ids != NO_ID) & ~combined
+    returning = _returning(ids) & ~combined
     copies = np.zeros(sample.size, dtype=bool)
     copies[~combined] = _copies([each[~combined] for each in (*columns, *sample.labels.values())])
     if answer == "first":
@@ -109,7 +140,9 @@ def _are_more_than_return_visits(sample: Sample, returning: Mask) -> bool:
     """Some people do come back to an emergency department, but few have its gravest outcome twice."""
     if returning.sum() < tolerances.FEWEST_ROWS_IN_DOUBT:
         return False
-    ids = sample.context["patient"][min(sample.labels.values(), key=np.nansum) == 1]
-    twice = ids.duplicated() & (ids != NO_ID)
+    ids = sample.context["patient"].to_numpy()
+    twice = _returning(ids[min(sample.labels.values(), key=np.nansum) == 1])
     are_events_repeated = twice.sum() >= tolerances.FEWEST_ROWS_IN_DOUBT and twice.mean() > tolerances.REPEATED_EVENTS
-    return bool(returning.mean() > tolerances.RETURN_VISITS or are_events_repeated)
+    # In another month it is another visit, however many there are.
+    in_the_same_month = returning & sample.context.duplicated(["patient", "month"]).to_numpy()
+    return bool(in_the_same_month.mean() > tolerances.RETURN_VISITS or are_events_repeated)

@@ -93,7 +93,8 @@ def read_site_data(model: Model, table: Table, options: TableOptions) -> SiteDat
     places = {name: table.place_of(header) for name, header in outcome_columns(calculator, options.outcome).items()}
     dates = visit_dates(table, chunk, options.date, options.date_order, passed_over=options.columns)
     patients = _in_a_setting(calculator, chunk.patients, options.chosen_setting(calculator))
-    context = pd.DataFrame({"cohort": COHORT, "month": dates.months, "patient": repeats.patient_ids(table, chunk)})
+    ids = repeats.patient_ids(table, chunk, next(iter(places.values())))
+    context = pd.DataFrame({"cohort": COHORT, "month": dates.months, "patient": ids})
 
     reasons, eligible, questions = _without_values(chunk.errors), {}, repeats.copied_rows(chunk, options.repeats)
     reasons[chunk.summaries] = _SUMMARY
@@ -111,12 +112,12 @@ def read_site_data(model: Model, table: Table, options: TableOptions) -> SiteDat
         questions += asked
     samples = {name: each.take(usable) for name, each in eligible.items() if (usable := each.where("reason", "")).any()}
     left_out = _left_out(reasons)
-    if not samples:
-        causes = " ".join([*doubts, *map(str, left_out[:3])]) or "The table has no rows."
-        raise InputError(f"No row can be used. {causes}")
-
     others = [place for place in range(len(table.columns)) if place not in (*places.values(), dates.place)]
     inputs_only = replace(table, columns=tuple(table.columns[place] for place in others))
+    if not samples:
+        causes = [*doubts, *map(str, left_out[:3]), *inputs_only.account()] if left_out else ["The table has no rows."]
+        raise InputError(" ".join(["No row can be used.", *causes]))
+
     asked_apart = set(inputs_only.questions())
     account = [line for line in inputs_only.account() if line not in asked_apart]
     account += (f"For {rows.sum():,} of the rows, {why}." for why, rows in chunk.patients.unread.items())

@@ -99,10 +99,11 @@ def _could_hold(name: str, cells: "pd.Series[str]", fitted: FittedSetting) -> bo
     are_numbers = 2 * len(numbers) > len(cells)
     if isinstance(variable, Choice):
         return 2 <= len(distinct) <= len(variable.options)
-    if len(distinct) < _FEWEST_MEASUREMENTS or are_numbers != isinstance(variable, Number):
-        return False
     if not isinstance(variable, Number):
-        return any(any(map(str.isalpha, text)) for text in distinct)
+        return len(distinct) >= _FEWEST_MEASUREMENTS and not are_numbers and any(map(str.isalpha, "".join(distinct)))
+    # A few small numbers are the codes of a category. An FiO2 or a GCS may have few values, but not only those.
+    if not are_numbers or (len(distinct) < _FEWEST_MEASUREMENTS and max(numbers) < 10):
+        return False
     low, _, high = fitted.training.quartiles.get(name, (variable.usual[0], 0, variable.usual[1]))
     # From a healthy value to a very ill patient's.
     low, high = min(low, variable.usual[0]) / 2, max(high, variable.usual[1]) * 2

@@ -8,6 +8,7 @@ from triage_models.clinical.arrays import Values
 from triage_models.evaluation import metrics, tolerances
 from triage_models.inference.card import Measured, Performance
 from triage_models.reports.validation.results import Verdict
+from triage_models.reports.validation.sentences import A_SELECTION
 
 
 def rarer(events: int, patients: int) -> int:
@@ -16,6 +17,11 @@ def rarer(events: int, patients: int) -> int:
 
 def is_no_better_than_chance(auroc: Measured) -> bool:
     return auroc.low <= 0.5
+
+
+def may_be_a_selection(here: Performance) -> bool:
+    """Such as a case-control study, or intensive care's patients alone. Nothing in a table can prove it."""
+    return bool(here.observed_expected and here.observed_expected.value > 3 and here.events > 0.15 * here.patients)
 
 
 def auroc_to_expect(own_auroc: float, risks: Values) -> float:
@@ -71,6 +77,8 @@ def _calibration_faults(here: Performance, count: int) -> Iterator[str]:
             f"Its risks are too {'low' if ratio.value > 1 else 'high'} here: it expected "
             f"{here.events / ratio.value:,.0f} patients to have the outcome, and {here.events:,} did."
         )
+        if may_be_a_selection(here):
+            yield A_SELECTION
     if (slope := here.slope) and _is_off(slope, tolerances.SLOPE) and count >= tolerances.EVENTS_FOR_A_SLOPE:
         yield f"Its risks are too {'close together' if slope.value > 1 else 'extreme'}: calibration slope {slope}."
 

@@ -17,6 +17,7 @@ QuestionKind = Literal[
     "doubtful column",
     "decimal sign",
     "missing codes",
+    "zeros",
     "lost rows",
     "lost values",
     "blank outcomes",

@@ -26,6 +26,11 @@ ALREADY_LOCAL = (
     "The model in use is a site model. If it learned from any of these patients, its figures here flatter it: use "
     "patients who came later."
 )
+A_SELECTION = (
+    "So many more had the outcome than were expected that this may be a selection: a case-control sample, only the "
+    "sickest, or patients of another era or setting. A model must be recalibrated on all of those whom it will be used "
+    "for."
+)
 
 _COMMANDS: dict[Verdict, str] = {"recalibrate": "recalibrate", "refit": "fit"}
 _NAME_THE_COLUMN = 'Say what a column holds with --column "HEADER=INPUT (UNIT)"'
@@ -35,6 +40,7 @@ _OPTIONS: dict[QuestionKind, str] = {
     "absent input": f"{_NAME_THE_COLUMN}.",
     "decimal sign": "Answer with --decimal . or --decimal ,",
     "missing codes": 'Answer with --missing CODE, or with --missing "" if every number is a measurement.',
+    "zeros": "If it does, empty those cells.",
     "lost rows": 'Mend those cells, or leave their column out with --column "HEADER=".',
     "lost values": 'Fill in those cells, or leave their column out with --column "HEADER=".',
     "repeats": "Give --repeats first to use each patient's first row, or --repeats keep if each is a visit of its own.",
