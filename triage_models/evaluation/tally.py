@@ -117,5 +117,5 @@ class Tally:
         pooled = statistic_of(cells.labels, means / np.bincount(cells.bins, cells.counts)[cells.bins])
         value = statistic_of(self.labels, self.scores)(np.ones(len(self.labels)))
         with np.errstate(invalid="ignore", divide="ignore"):
-            draws = np.array([pooled(counts) for counts in cells.draws])
+            draws = pooled(cells.draws)
         return figure(value, draws + value - pooled(cells.counts))

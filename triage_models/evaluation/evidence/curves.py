@@ -3,23 +3,13 @@
 import numpy as np
 
 from triage_models.clinical.arrays import Values
-from triage_models.evaluation.metrics import Statistic
+from triage_models.evaluation.metrics import average_precision
 from triage_models.evaluation.tally import Cells, Tally, figure, interval, short, spaced
 from triage_models.inference.evidence import Curves, RiskGroup, Threshold
 
 _CURVE_STEPS = 24
 _RARE_RISKS = [step / 10**power for power in (5, 4) for step in (10, 15, 20, 30, 40, 50, 70)]
 _ROUND_RISKS = [*_RARE_RISKS, 0.015, *(each / 100 for each in (*range(1, 20), *range(20, 50, 2), *range(50, 100, 5)))]
-
-
-def average_precision(labels: Values, scores: Values) -> Statistic:
-    _, rank = np.unique(-scores, return_inverse=True)
-
-    def area(weights: Values) -> float:
-        events, everyone = np.bincount(rank, weights * labels), np.bincount(rank, weights)
-        return float(events @ (events.cumsum() / np.maximum(everyone.cumsum(), 1)) / events.sum())
-
-    return area
 
 
 def _from_the_top(cells: Cells, label: int) -> Values:
