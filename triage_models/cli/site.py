@@ -1,9 +1,10 @@
 """`triage-models validate`, `recalibrate`, `fit` and `sample`."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
+from functools import wraps
+from inspect import signature
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -23,23 +24,6 @@ Outcome = Annotated[
         "OUTCOME=COLUMN for a further outcome, such as critical=icu.",
     ),
 ]
-Setting = Annotated[
-    str | None, typer.Option("--setting", metavar="NAME", help="For trauma: ed or major, for rows that do not say.")
-]
-Era = Annotated[
-    str | None,
-    typer.Option("--era", metavar="NAME", help="For COVID-19: current, the default, or pandemic (2020-21)."),
-]
-Repeats = Annotated[
-    str | None,
-    typer.Option("--repeats", metavar="WHICH", help="Of a patient's several rows: use the first, or keep each."),
-]
-Date = Annotated[
-    str | None, typer.Option("--date", metavar="COLUMN", help="The column of visit dates, if it is not found.")
-]
-DateOrder = Annotated[
-    str | None, typer.Option("--date-order", metavar="ORDER", help="dmy, mdy or ymd, where the dates do not show it.")
-]
 Output = Annotated[
     Path, typer.Option("--output", "-o", metavar="DIR", help="Your folder of models. This one goes in DIR/CALCULATOR.")
 ]
@@ -47,23 +31,57 @@ Site = Annotated[
     str | None, typer.Option("--site", metavar="NAME", help="Shown with every result. Without it, the folder's name.")
 ]
 Replace = Annotated[bool, typer.Option("--replace", help="Write over this calculator's model in DIR.")]
-Trust = Annotated[
-    list[str] | None,
-    typer.Option("--trust", metavar="SUBJECT", help="What a question names is right as it is. May be repeated."),
-]
 
 
-@contextmanager
-def _suggesting_an_encoding() -> Iterator[None]:
-    from triage_models.exchange.tables.delimited import EncodingError
+def _table_options(
+    era: Annotated[
+        str | None, typer.Option(metavar="NAME", help="For COVID-19: current, the default, or pandemic (2020-21).")
+    ] = None,
+    setting: Annotated[
+        str | None, typer.Option(metavar="NAME", help="For trauma: ed or major, for rows that do not say.")
+    ] = None,
+    repeats: Annotated[
+        str | None, typer.Option(metavar="WHICH", help="Of a patient's several rows: use the first, or keep each.")
+    ] = None,
+    trust: Annotated[
+        list[str] | None,
+        typer.Option(metavar="SUBJECT", help="What a question names is right as it is. May be repeated."),
+    ] = None,
+    date: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="The column of visit dates, if it is not found.")
+    ] = None,
+    date_order: Annotated[
+        str | None, typer.Option(metavar="ORDER", help="dmy, mdy or ymd, where the dates do not show it.")
+    ] = None,
+    column: options.Columns = None,
+    decimal: options.Decimal = None,
+    missing: options.Missing = None,
+    sheet: options.Sheet = None,
+    encoding: options.Encoding = "utf-8",
+    models: options.Models = None,
+) -> None:
+    """Only its parameters are used: Typer has no other way to share options among commands."""
 
-    try:
-        yield
-    except EncodingError as error:
-        raise InputError(f"{error} For a file from Excel on Windows, try --encoding cp1252.") from None
+
+def _reading_a_table(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command the options above, in place of its `**table`."""
+
+    @wraps(command)
+    def run(column: list[str] | None, trust: list[str] | None, **given: Any) -> None:
+        from triage_models.exchange.tables.delimited import EncodingError
+
+        try:
+            command(**given, columns=options.corrections(column), trust=trust or ())
+        except EncodingError as error:
+            raise InputError(f"{error} For a file from Excel on Windows, try --encoding cp1252.") from None
+
+    *own, _ = signature(command).parameters.values()
+    shared = signature(_table_options).parameters.values()
+    run.__signature__ = signature(command).replace(parameters=[*own, *shared])  # type: ignore[attr-defined]
+    return run
 
 
-@_suggesting_an_encoding()
+@_reading_a_table
 def validate(
     calculator: options.Calculator,
     file: options.TableFile,
@@ -72,18 +90,7 @@ def validate(
         Path | None, typer.Option("--output", "-o", metavar="REPORT.html", help="Write the full report here.")
     ] = None,
     as_json: options.Json = False,
-    era: Era = None,
-    setting: Setting = None,
-    repeats: Repeats = None,
-    trust: Trust = None,
-    date: Date = None,
-    date_order: DateOrder = None,
-    column: options.Columns = None,
-    decimal: options.Decimal = None,
-    missing: options.Missing = None,
-    sheet: options.Sheet = None,
-    encoding: options.Encoding = "utf-8",
-    models: options.Models = None,
+    **table: Any,
 ) -> None:
     """See how a model does on your own patients, and what to do about it."""
     from triage_models import local
@@ -93,11 +100,7 @@ def validate(
     options.check_output(output, file)
     if output and output.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"The report is a web page. Give -o a name that ends in .html, not {output.name}.")
-    result = local.validate(
-        calculator, file, outcome=outcome, models=models,
-        era=era, setting=setting, repeats=repeats, trust=trust or (), date=date, date_order=date_order,
-        columns=options.corrections(column), decimal=decimal, missing=missing, sheet=sheet, encoding=encoding,
-    )  # fmt: skip
+    result = local.validate(calculator, file, outcome=outcome, **table)
     if output:
         with replacing(output) as stream:
             stream.write(result.to_html().encode())
@@ -106,7 +109,7 @@ def validate(
         say(f"The report is in {output}.", aside=True)
 
 
-@_suggesting_an_encoding()
+@_reading_a_table
 def recalibrate(
     calculator: options.Calculator,
     file: options.TableFile,
@@ -115,31 +118,16 @@ def recalibrate(
     name: Site = None,
     replace: Replace = False,
     as_json: options.Json = False,
-    era: Era = None,
-    setting: Setting = None,
-    repeats: Repeats = None,
-    trust: Trust = None,
-    date: Date = None,
-    date_order: DateOrder = None,
-    column: options.Columns = None,
-    decimal: options.Decimal = None,
-    missing: options.Missing = None,
-    sheet: options.Sheet = None,
-    encoding: options.Encoding = "utf-8",
-    models: options.Models = None,
+    **table: Any,
 ) -> None:
     """Move a model's risks to the level of your own patients, keeping its ranking."""
     from triage_models import local
 
-    result = local.recalibrate(
-        calculator, file, outcome=outcome, output=output, site=name, models=models, replace=replace,
-        era=era, setting=setting, repeats=repeats, trust=trust or (), date=date, date_order=date_order,
-        columns=options.corrections(column), decimal=decimal, missing=missing, sheet=sheet, encoding=encoding,
-    )  # fmt: skip
+    result = local.recalibrate(calculator, file, outcome=outcome, output=output, site=name, replace=replace, **table)
     _tell(result, output, as_json)
 
 
-@_suggesting_an_encoding()
+@_reading_a_table
 def fit(
     calculator: options.Calculator,
     file: options.TableFile,
@@ -149,28 +137,14 @@ def fit(
     from_scratch: Annotated[bool, typer.Option("--from-scratch", help="Do not start from the shipped model.")] = False,
     replace: Replace = False,
     as_json: options.Json = False,
-    era: Era = None,
-    setting: Setting = None,
-    repeats: Repeats = None,
-    trust: Trust = None,
-    date: Date = None,
-    date_order: DateOrder = None,
-    column: options.Columns = None,
-    decimal: options.Decimal = None,
-    missing: options.Missing = None,
-    sheet: options.Sheet = None,
-    encoding: options.Encoding = "utf-8",
-    models: options.Models = None,
+    **table: Any,
 ) -> None:
     """Fit a new model on your own patients, with any of the paper's inputs that you record."""
     from triage_models import local
 
     result = local.fit(
-        calculator, file, outcome=outcome, output=output, site=name, models=models, replace=replace,
-        from_scratch=from_scratch,
-        era=era, setting=setting, repeats=repeats, trust=trust or (), date=date, date_order=date_order,
-        columns=options.corrections(column), decimal=decimal, missing=missing, sheet=sheet, encoding=encoding,
-    )  # fmt: skip
+        calculator, file, outcome=outcome, output=output, site=name, replace=replace, from_scratch=from_scratch, **table
+    )
     _tell(result, output, as_json)
 
 
