@@ -14,7 +14,7 @@ SECTIONS = {
     "Subgroups": "AUROC by subgroup",
     "Inputs": "What matters most",
     "The paper": "Why they differ",
-    "Other learners": "How they were rerun",
+    "Other methods": "How they were rerun",
     "Limits": "Cohorts",
 }
 
@@ -61,7 +61,7 @@ def test_setting_outcome_and_score_choose_the_curve(page):
     rts = next(each for each in figures.comparisons if each.score == "RTS")
     page.goto("/evidence?calculator=Trauma+mortality&section=Ranking")
     tap(page, "admitted major trauma")
-    expect(page.get_by_role("combobox", name="Held out")).to_have_value("TITCO, the last quarter enrolled")
+    expect(page.get_by_role("combobox", name="Tested on")).to_have_value("TITCO, the last quarter enrolled")
     pick(page, "Outcome", "Death within 24 hours")
     pick(page, "Beside", "RTS")
     expect(page.get_by_label(f"ROC curve. AUROC: Model {rts.model_auroc}; RTS {rts.auroc}")).to_have_count(1)
@@ -91,8 +91,8 @@ def test_stages_and_the_radar(page):
     expect(page.get_by_role("columnheader", name="Called D")).to_be_visible()
     tap(page, "COVID ED mortality")
     expect(page.get_by_role("columnheader", name="Calibration slope")).to_be_visible()
-    tap(page, "Other learners")
-    pick(page, "Learner", "Naive Bayes")
+    tap(page, "Other methods")
+    pick(page, "Method", "Naive Bayes")
     expect(page.get_by_label("Radar. Shipped design and Naive Bayes: AUROC")).to_be_visible()
     expect(page.get_by_text("The convolutional network")).to_be_visible()
 
@@ -128,4 +128,4 @@ def test_a_site_model_shows_its_own_evidence_and_no_shipped_comparison(start_ser
     tap(page, "The paper")
     expect(page.get_by_role("columnheader", name="This refit")).to_be_visible()
     expect(heading(page, "Why they differ")).to_have_count(0)
-    expect(page.get_by_role("radio", name="Other learners")).to_have_count(0)
+    expect(page.get_by_role("radio", name="Other methods")).to_have_count(0)

@@ -274,7 +274,7 @@ def test_a_model_without_evidence_says_so():
     shipped = load_model("bs-ewm").folder
     files = {name: content for name, content in shipped.files.items() if name != EVIDENCE}
     reply = thresholds(Model(Folder.of(shipped.card, files)), None, None, None, None)
-    assert "no hold-out figures" in reply["sentence"]
+    assert "no test figures" in reply["sentence"]
     assert "groups" not in reply
 
 

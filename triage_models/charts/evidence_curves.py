@@ -137,7 +137,8 @@ def decision_curve(evidence: OutcomeEvidence) -> Chart:
     return Chart(
         "Decision curve",
         plot(data, x, axis("Net benefit per 1,000 patients", range=[-0.15 * most, 1.15 * most])),
-        f"{verdict} Net benefit is true alarms less false ones, weighted by the threshold's odds.",
+        f"{verdict} Net benefit is the true alarms less a price for the false ones: acting from 10% says that nine "
+        "false alarms are worth one true.",
     )
 
 

@@ -46,7 +46,7 @@ def importance(inputs: Sequence[Dependence], most: int = 15) -> Chart:
     return Chart(
         "What matters most",
         rows_plot([_bars(sizes, MODEL)], odds_axis("Typical change in the odds, up or down", sizes), labels),
-        f"The mean size of each input's bar in the waterfall, where it was entered. Largest: {leading}.",
+        f"How far each input moves a typical patient's risk, where it was entered. Largest: {leading}.",
     )
 
 

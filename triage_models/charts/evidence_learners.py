@@ -11,13 +11,13 @@ def leads(compared: LearnerComparison) -> Chart:
     figures = [each.lead for each in others if each.lead]
     data = [dots("", range(len(others)), figures, RIVAL)]
     ahead = [each.name for each in others if each.verdict == "ahead"]
-    verdict = f"Ahead of it beyond noise: {listed(ahead)}." if ahead else "No learner is ahead of it beyond noise."
-    x = axis("AUROC, less the shipped design's", tickformat="+.2f")
+    verdict = f"Clearly ahead of it: {listed(ahead)}." if ahead else "No method is clearly ahead of it."
+    x = axis("AUROC, behind or ahead of this model", tickformat="+.2f")
     return Chart(
         "Behind or ahead",
         rows_plot(data, x, [each.name for each in others], shapes=[upright(0)]),
-        f"The dotted line is the shipped design, at {shipped.auroc}. {verdict} On {compared.patients:,} patients; each "
-        f"interval is of the difference, with {compared.resampled} resampled.",
+        f"The dotted line is this model, at {shipped.auroc}. {verdict} On {compared.patients:,} patients; each bar is "
+        f"the 95% interval of the difference, from resampling the {compared.resampled}.",
     )
 
 

@@ -19,8 +19,9 @@ def evidence_page() -> None:
     subject = Subject(model, model.settings[setting], model.evidence[setting])
     sections = sections_of(subject)
     section = tabs("Section", {name: name for name in sections})
+    with st.container():
+        sections[section](subject)
     st.caption(as_text(f"This is the {model.name}. {STATUS}"))
-    sections[section](subject)
 
 
 def _choose_setting(model: Model) -> str:

@@ -12,6 +12,15 @@ from triage_models.reports.markdown import as_text
 from triage_models.reports.model_card import sentences, tables
 from triage_models.ui.evidence.parts import Subject, choose, show
 
+_SPELT_OUT = {
+    "NHAMCS": "NHAMCS is a national sample of visits to US emergency departments.",
+    "TITCO": "TITCO is a registry of four Indian trauma centres.",
+    "DIVINE": "DIVINE is a study of adults admitted with COVID-19 in Catalonia.",
+    "at a time": "“Out at a time” means that each part was scored by a model that had learned from the other parts.",
+    "GAP": "GAP is a trauma score from the GCS, age and systolic pressure.",
+    "4C": "4C is the ISARIC mortality score for COVID-19.",
+}
+
 
 def sections_of(subject: Subject) -> dict[str, Callable[[Subject], None]]:
     """Those that this model has the evidence for. The paper's learners were rerun beside the shipped design only."""
@@ -25,7 +34,7 @@ def sections_of(subject: Subject) -> dict[str, Callable[[Subject], None]]:
         "Stages": (_stages, evidence.stages),
         "Inputs": (_inputs, any(evidence.inputs.values())),
         "The paper": (_paper, True),
-        "Other learners": (_learners, not subject.model.card.site),
+        "Other methods": (_learners, not subject.model.card.site),
         "Limits": (_limits, True),
     }
     return {name: section for name, (section, has_content) in sections.items() if has_content}
@@ -41,7 +50,7 @@ def _choose_outcome(subject: Subject, available: list[str]) -> str:
 def _choose_hold_out(subject: Subject) -> OutcomeEvidence:
     outcome = _choose_outcome(subject, [each.performance.outcome for each in subject.evidence.hold_outs])
     by_name = {each.performance.hold_out: each for each in subject.evidence.of(outcome)}
-    return by_name[choose("Held out", by_name)]
+    return by_name[choose("Tested on", by_name)]
 
 
 def _summary(subject: Subject) -> None:
@@ -51,6 +60,7 @@ def _summary(subject: Subject) -> None:
     if figures := tables.performance_table(subject.fitted):
         st.markdown(figures)
         st.caption(sentences.READING_THE_FIGURES)
+        st.caption(" ".join(meaning for name, meaning in _SPELT_OUT.items() if name in figures))
 
 
 def _ranking(subject: Subject) -> None:
@@ -85,9 +95,9 @@ def _subgroups(subject: Subject) -> None:
             show(evidence_curves.subgroup_chart, evidence.subgroups, measure, marks[measure])
     st.markdown(tables.subgroup_table(evidence.subgroups))
     st.caption(
-        "“Bedside only” is the same patients without blood tests, X-ray or injury codes. It is absent where the model "
-        "uses none of those, or gives no figure without them. A group of fewer than ten is left out. Where "
-        "hospitals are held out, an interval covers both resampled hospitals and resampled patients."
+        "“Bedside only” is the same patients without blood tests, X-ray or injury codes, where the model can do "
+        "without them. A group of fewer than ten is left out. Where the model was tested on one hospital at a time, "
+        "the intervals also allow for the differences between hospitals."
     )
 
 
@@ -131,7 +141,8 @@ def _paper(subject: Subject) -> None:
 def _learners(subject: Subject) -> None:
     comparison, setting = read_comparison(subject.model.calculator.name), subject.fitted.declared
     here = [each for each in comparison.comparisons if each.setting == setting.name]
-    st.markdown("The paper's own comparison, rerun on the same patients and splits as the shipped design.")
+    shipped_name = comparison.comparisons[0].learners[0].name
+    st.markdown(f"The methods that the paper compared, tested on the same patients as this model (“{shipped_name}”).")
     if not here:
         st.markdown(as_text(f"It was not rerun on {setting.population}. These are the model's other patients."))
     by_name = {
@@ -139,10 +150,10 @@ def _learners(subject: Subject) -> None:
         for each in here or comparison.comparisons
     }
     with st.container(horizontal=True):
-        compared = by_name[choose("Held out", by_name)]
+        compared = by_name[choose("Tested on", by_name)]
         shipped, *others = compared.learners
         learners = {each.name: each for each in ((*others, shipped) if shipped.stages else others)}
-        learner = learners[choose("Learner", learners)] if shipped.measures or shipped.stages else shipped
+        learner = learners[choose("Method", learners)] if shipped.measures or shipped.stages else shipped
     show(evidence_learners.leads, compared)
     st.markdown(tables.learner_table(compared))
     if learner.measures:
@@ -160,9 +171,14 @@ def _learners(subject: Subject) -> None:
 
 def _limits(subject: Subject) -> None:
     card = subject.model.card
-    st.markdown(tables.bullets((*sentences.limits_of(subject.model, subject.fitted.declared.name), *card.limits)))
+    setting = subject.fitted.declared
+    st.subheader(as_text(f"For {setting.population}"), anchor=False)
+    st.markdown(tables.bullets(sentences.limits_of(subject.model, setting.name)))
     st.subheader("The interval and the bands", anchor=False)
     st.markdown(tables.bullets((sentences.INTERVAL_MEANING, sentences.BAND_MEANING)))
+    if card.limits:
+        with st.expander("More on the model, and on the records that it learned from"):
+            st.markdown(tables.bullets(card.limits))
     if card.cohorts:
         st.subheader("Cohorts", anchor=False)
         st.markdown(tables.cohort_table(card.cohorts))

@@ -95,6 +95,6 @@ def _tested(figures: Mapping[str, Performance]) -> dict[str, Any]:
                 for kind, label, count in deaths
             ],
         },
-        "source": f"From the stored hold-out ({today.hold_out}). The current model's level was set on these visits, so "
+        "source": f"Source: {today.hold_out}. The current model's level was set on these visits, so "
         f"its agreement here is no test of another hospital or year, and {today.events} deaths are few.",
     }

@@ -34,7 +34,7 @@ def thresholds(
     }
     held_out = next((each for each in model.evidence[setting].of(outcome) if each.thresholds), None)
     if not held_out:
-        return {**choices, "sentence": "This model has no hold-out figures stored, so there is nothing to draw."}
+        return {**choices, "sentence": "This model has no test figures stored, so there is nothing to draw."}
 
     wanted = risk or fitted.outcomes[outcome].card.high_from
     threshold = min(held_out.thresholds, key=lambda each: abs(each.risk - wanted))
@@ -66,7 +66,7 @@ def _tested_settings(model: Model) -> list[str]:
 def _prevalences(own: float) -> dict[float, str]:
     labels = {each: f"{100 * each:.2g}%" for each in sorted((*_PREVALENCES, own))}
     labels = {each: label for each, label in labels.items() if each == own or label != labels[own]}
-    return labels | {own: f"{labels[own]} (hold-out)"}
+    return labels | {own: f"{labels[own]} (as tested)"}
 
 
 def crowd(prevalence: float) -> tuple[int, int]:
@@ -95,7 +95,7 @@ def _count(drawn: int, share: float, meaning: str) -> dict[str, str]:
     if drawn:
         return {"count": f"{drawn:,}", "meaning": meaning}
     # "0 missed" would promise what rounding, or a small hold-out, only hides.
-    rarity = natural_frequency(share).lower() if share else "none in the hold-out, which is not never"
+    rarity = natural_frequency(share).lower() if share else "none when it was tested, which is not never"
     return {"count": "Under 1", "meaning": f"{meaning}: {rarity}"}
 
 
@@ -103,7 +103,7 @@ def _verdict(threshold: Threshold, prevalence: float) -> str:
     """It counts the people who are drawn, so that the words and the picture agree."""
     true, false = prevalence * threshold.sensitivity, (1 - prevalence) * (1 - threshold.specificity)
     if not true:
-        return "In the hold-out, this alarm caught nobody who had the outcome."
+        return "When it was tested, this alarm caught nobody who had the outcome."
     _, ill = crowd(prevalence)
     return (
         f"The alarm catches about {round(ill * threshold.sensitivity):,} of the {ill:,} with the outcome. "
@@ -114,8 +114,8 @@ def _verdict(threshold: Threshold, prevalence: float) -> str:
 def _source(held_out: OutcomeEvidence, threshold: Threshold) -> str:
     figures = held_out.performance
     return (
-        f"Sensitivity {percent(threshold.sensitivity)} and specificity {percent(threshold.specificity)} in the "
-        f"hold-out ({figures.hold_out}): {figures.patients:,} patients, {figures.events:,} with the outcome. "
+        f"Sensitivity {percent(threshold.sensitivity)} and specificity {percent(threshold.specificity)}, when tested "
+        f"on {figures.patients:,} patients, {figures.events:,} with the outcome ({figures.hold_out}). "
         "People are rounded, and red flags are not counted. Another prevalence keeps both figures; in a real hospital "
         "they would shift too."
     )
