@@ -7,8 +7,10 @@ run: .venv/app.installed
 	$(BIN)/triage-models serve $(ARGS)
 
 # One thread a process: the processes already fill the cores, and a refit must add its numbers in a fixed order.
+# Bytecode is kept whatever the environment says, as the tests start Python a hundred times.
 test: .venv/dev.installed
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile $(ARGS)
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= \
+		$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile $(ARGS)
 
 check: .venv/dev.installed
 	$(BIN)/ruff check .

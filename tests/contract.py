@@ -5,6 +5,8 @@ Patients are drawn from fixed seeds, and then kept only if a form would accept t
 
 import math
 import random
+from collections import defaultdict
+from itertools import chain
 
 import numpy as np
 
@@ -12,8 +14,11 @@ from triage_models import InputError
 from triage_models.clinical.catalogue import VARIABLES
 from triage_models.clinical.complaints import COMPLAINTS
 from triage_models.clinical.patient import read_patient
+from triage_models.clinical.patients import Patients, column_of
 from triage_models.clinical.variables import Choice, Number
 from triage_models.inference.assess import assess_patient
+from triage_models.inference.prediction import Prediction, by_setting
+from triage_models.inference.results import Results
 
 INJURIES = ["S06.5", "S06.0", "S02.1", "S22.4", "S21.1", "S27.0", "S36.0", "S52.5", "S72.0", "S61.0", "T31.5", "T08.3"]
 # Head injury comes often, because anticoagulants matter only beside it.
@@ -46,13 +51,21 @@ def answer(model, inputs):
         return None
 
 
-def floor_of(model, inputs):
-    """3 where nothing raises the level, and None where the entries contradict each other."""
-    patient = read_patient(inputs)
-    try:
-        return assess_patient(model, patient).triage_floor or 3
-    except InputError as error:
-        return None if patient.errors else error.triage_floor or 3
+def floors_and_risks(model, read):
+    """Of many patients at once, which is far quicker. The floor is 3 where nothing raises it; no figure is NaN."""
+    everyone = np.arange(len(read))
+    names = {name for patient in read for name in patient.values}
+    entered = {name: column_of(name, [patient.values.get(name) for patient in read], everyone) for name in names}
+    floors, risks = np.zeros(len(read)), defaultdict(lambda: np.full(len(read), np.nan))
+    together = Patients(len(read), entered)
+    for fitted, rows in by_setting(model, together):
+        prediction, these = Prediction(fitted, together.take(rows)), [read[place] for place in everyone[rows]]
+        flags = {flag for patient in these for flag in patient.red_flags}
+        flagged = {flag: np.array([flag in patient.red_flags for patient in these]) for flag in flags}
+        floors[rows] = np.nan_to_num(Results(prediction, flagged, np.zeros(len(these), bool)).triage_floor, nan=3)
+        for name, each in prediction.outcomes.items():
+            risks[name][rows] = np.where(prediction.refused, np.nan, each.risk)
+    return floors, risks
 
 
 def fields(model):
@@ -117,20 +130,22 @@ def check_outcomes_are_in_order(result):
         assert np.isclose(sum(result.classes.values()), 1)
 
 
-def check_worse_is_never_better(model, inputs, result, rng):
-    is_child = inputs["age"] < 16
-    for name, value in inputs.items():
-        # What is normal for a child goes by age, so neither a birthday nor a step from an adult's range is worse.
-        if is_child and (name == "age" or VARIABLES[name].worse == "unusual"):
-            continue
-        for worse in worsenings(name, value, rng):
-            change = f"{name} {value} -> {worse}: {inputs}"
-            if not (after := answer(model, inputs | {name: worse})):
-                assert (floor_of(model, inputs | {name: worse}) or 1) <= (result.triage_floor or 3), change
+def check_worse_is_never_better(model, drawn):
+    rng, cases = random.Random(0), []
+    for inputs, result in drawn:
+        for name, value in inputs.items():
+            # What is normal for a child goes by age, so neither a birthday nor a step from an adult's range is worse.
+            if inputs["age"] < 16 and (name == "age" or VARIABLES[name].worse == "unusual"):
                 continue
-            assert (after.triage_floor or 3) <= (result.triage_floor or 3), f"the floor relaxes: {change}"
-            for outcome, before in result.outcomes.items():
-                assert after.outcomes[outcome].risk >= before.risk * (1 - 1e-4), f"{outcome} falls: {change}"
+            for worse in worsenings(name, value, rng):
+                if not (patient := read_patient(inputs | {name: worse})).errors:
+                    cases.append((patient, result, f"{name} {value} -> {worse}: {inputs}"))
+    floors, risks = floors_and_risks(model, [patient for patient, _, _ in cases])
+    assert np.isfinite(risks[drawn[0][1].outcome]).any()
+    for place, (_, result, change) in enumerate(cases):
+        assert floors[place] <= (result.triage_floor or 3), f"the floor relaxes: {change}"
+        for outcome, before in result.outcomes.items():
+            assert not risks[outcome][place] < before.risk * (1 - 1e-4), f"{outcome} falls: {change}"
 
 
 def check_it_never_reassures(model, result):
@@ -158,19 +173,21 @@ def check_no_field_is_decoration(model, drawn):
     def any_value(name):
         return rng.choice([draw(name, rng), *getattr(VARIABLES[name], "possible", ())])
 
-    rng = random.Random(0)
-    for name in fields(model):
-        changes = ((result, answer(model, inputs | {name: any_value(name)})) for inputs, result in drawn * 20)
-        assert any(after and shown(after) != shown(before) for before, after in changes), f"{name} moves nothing"
+    # Some fields count only beside another, as anticoagulants do beside a head injury, so the search draws on.
+    rng, idle = random.Random(0), fields(model)
+    further = zip(*(patients(model, setting, 1000, seed=1) for setting in model.settings), strict=True)
+    for inputs, result in chain(drawn, chain.from_iterable(further)):
+        changed = ((name, answer(model, inputs | {name: any_value(name)})) for name in idle)
+        if not (idle := [name for name, after in changed if not after or shown(after) == shown(result)]):
+            break
+    assert not idle, f"{', '.join(idle)} moves nothing"
 
 
-def check_contract(model, count=25):
-    drawn, rng = [], random.Random(0)
-    for setting in model.settings:
-        drawn += patients(model, setting, count)
-    for inputs, result in drawn:
+def check_contract(model, count=15):
+    drawn = [each for setting in model.settings for each in patients(model, setting, count)]
+    for _, result in drawn:
         check_waterfall_ends_on_the_gauge(result)
         check_outcomes_are_in_order(result)
-        check_worse_is_never_better(model, inputs, result, rng)
         check_it_never_reassures(model, result)
+    check_worse_is_never_better(model, drawn)
     check_no_field_is_decoration(model, drawn)

@@ -14,6 +14,15 @@ from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).parents[2]
 TABLET = {"width": 1180, "height": 820}
+# Chromium would draw with an emulated GPU, and build a toolbar that nobody sees for every page: half of a page's cost.
+# This list replaces Playwright's own, whose features that bear on a test are repeated at its end.
+UNWANTED_FEATURES = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,InitialWebUI,WebUIReloadButton,"
+    "SpareRendererForSitePerProcess,PaintHolding,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,MediaRouter,"
+    "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,OptimizationHints,NetworkTimeServiceQuerying,"
+    "LensOverlay,AimEnabled,PreconnectToSearch"
+)
+LEAN = ["--disable-gpu", f"--disable-features={UNWANTED_FEATURES}"]
 
 expect.set_options(timeout=20_000)
 
@@ -77,7 +86,7 @@ def chromium():
     if not path:
         pytest.skip("needs Chromium on PATH")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path)
+        browser = playwright.chromium.launch(executable_path=path, args=LEAN)
         yield browser
         browser.close()
 

@@ -3,7 +3,6 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from itertools import count
 from pathlib import Path
 
 import pytest
@@ -27,12 +26,22 @@ def die_at(step, root):
                 os._exit(9)
     sys.addaudithook(watch)
 """
+# A fork for each step, as a new interpreter for each would take a second.
 WRITE = """
+from itertools import count
 from pathlib import Path
 from triage_models.inference.folder import Folder
-folder = Folder.read(Path(sys.argv[1]))
-die_at(int(sys.argv[3]), sys.argv[2])
-folder.write(Path(sys.argv[2], "bs-ewm"), replace=True)
+new, *old = (Folder.read(Path(each)) for each in sys.argv[2:])
+for step in count():
+    path = Path(sys.argv[1], f"killed-{step:03}", "bs-ewm")
+    for each in old:
+        each.write(path)
+    if not os.fork():
+        die_at(step, str(path.parent))
+        new.write(path, replace=True)
+        os._exit(0)
+    if (code := os.waitstatus_to_exitcode(os.wait()[1])) != 9:
+        sys.exit(code)
 """
 FIT = """
 from triage_models.cli import app
@@ -59,18 +68,17 @@ def path(tmp_path):
 @pytest.mark.parametrize("replacing", [False, True])
 def test_killed_at_any_step_a_write_leaves_the_old_model_or_the_new(tmp_path, replacing):
     old, new = folder("Old", notes=b"old", gone=b"x"), folder("New", notes=b"new")
-    new.write(tmp_path / "source")
+    sources = [tmp_path / "new", tmp_path / "old"]
+    new.write(sources[0])
+    old.write(sources[1])
+    assert run(WRITE, tmp_path, *(sources if replacing else sources[:1])) == 0
     seen = []
-    for step in count():
-        path = tmp_path / f"killed-{step}" / "bs-ewm"
-        if replacing:
-            old.write(path)
-        code = run(WRITE, tmp_path / "source", path.parent, step)
+    # Killed at its very first step, a new write has not even made the folder above.
+    for step in range(int(max(tmp_path.glob("killed-*")).name[-3:]) + 1):
+        path = tmp_path / f"killed-{step:03}" / "bs-ewm"
         seen.append(load_model("bs-ewm", path.parent).folder if path.exists() else None)
         old.write(path, replace=True)
         assert {each.name for each in path.iterdir()} == {"card.json", *old.files}
-        if code != 9:
-            break
     turn = seen.index(new)
     assert turn > 3 and seen == [old if replacing else None] * turn + [new] * (len(seen) - turn)
 
