@@ -61,6 +61,7 @@ def test_a_refusal_then_a_verdict_and_a_report_that_works_offline(page, new_page
 def test_questions_are_answered_on_the_page_and_the_answers_are_kept(page):
     patients = fictional_patients(600)
     patients["admission date"] = patients["admission date"].str.replace("2024", "2020")
+    patients = patients.rename(columns={"CRP (mg/L)": "LAB_7"})
     upload(page, pd.concat([patients] * 2))
     choose(page, "Outcome: Death in hospital", "outcome")
     expect(page.get_by_role("heading", name="No verdict yet")).to_be_visible(timeout=PATIENCE)
@@ -68,6 +69,8 @@ def test_questions_are_answered_on_the_page_and_the_answers_are_kept(page):
 
     page.get_by_role("button", name="Judge the pandemic era").click()
     expect(page.get_by_text("Era: pandemic.").first).to_be_visible(timeout=PATIENCE)
+    page.get_by_role("button", name="It is in “LAB_7”").click()
+    expect(page.get_by_text("No column was read as CRP")).to_have_count(0, timeout=PATIENCE)
     page.get_by_role("button", name="Use each patient's first row").click()
     verdict = page.get_by_role("heading", name="Verdict:")
     expect(verdict).to_be_visible(timeout=PATIENCE)

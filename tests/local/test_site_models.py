@@ -1,10 +1,9 @@
 import json
-import random
 
-import contract
 import numpy as np
 import pandas as pd
 import pytest
+from contract import check_contract
 from site_tables import at_triage, injured, staged, with_covid
 
 from triage_models import InputError, ModelError, assess, assess_table, fit, recalibrate, validate
@@ -20,17 +19,6 @@ STAGED = {"age": 60, "sbp": 130, "spo2": 96, "respiratory_rate": 18, "on_oxygen"
 
 def fields(model):
     return {name for section in model.sections for name in section.inputs}
-
-
-def check_promises(model):
-    """The contract, less its slow search for a field that moves nothing. The fits of bs-ewm get that too."""
-    rng = random.Random(0)
-    for setting in model.settings:
-        for inputs, result in contract.patients(model, setting, 10):
-            contract.check_waterfall_ends_on_the_gauge(result)
-            contract.check_outcomes_are_in_order(result)
-            contract.check_worse_is_never_better(model, inputs, result, rng)
-            contract.check_it_never_reassures(model, result)
 
 
 def default_setting(calculator, models=None):
@@ -54,7 +42,7 @@ def test_recalibrating_mends_the_level_for_later_patients(patients, tmp_path):
     assert new.high_from != old.high_from and new.variance != old.variance
     assert model.card.cohorts == shipped.card.cohorts
     assert all(each.of("death")[0].performance == change.new for each in model.evidence.values())
-    check_promises(model)
+    check_contract(model)
 
 
 def test_few_events_move_only_the_intercept(patients, tmp_path):
@@ -73,7 +61,7 @@ def test_fitting_learns_the_x_ray_score(patients, tmp_path, from_scratch):
     assert white.risk > 2 * clear.risk
     # The table has no ferritin, so only the shipped trees can know of it.
     assert ("ferritin" in fields(model), bool(model.card.cohorts)) == (not from_scratch, not from_scratch)
-    contract.check_contract(model)
+    check_contract(model)
 
 
 def test_a_scarce_input_stays_borrowed(patients, tmp_path):
@@ -106,7 +94,7 @@ def test_one_trauma_outcome_leaves_the_rest_as_shipped(tmp_path, change, options
         assert ed.headline.card.curve == shipped_ed.headline.card.curve
     assert done.changes[0].method.startswith("refitted" if change is fit else "recalibrated")
     assert done.changes[0].new.observed_expected.value == pytest.approx(1, abs=0.1)
-    check_promises(model)
+    check_contract(model)
 
 
 def test_fitting_trauma_learns_an_input_that_the_shipped_model_lacks(tmp_path):
@@ -136,7 +124,9 @@ def test_a_site_model_is_at_its_own_level_from_either_era(tmp_path, change, era)
     assert now.tolist() == then.tolist()
     assert later["died"].sum() / now.sum() == pytest.approx(1, abs=0.2)
     assert validate("covid-mortality", later, outcome="died", models=tmp_path, era=era).era is None
-    check_promises(load_model("covid-mortality", tmp_path))
+    if default_setting("covid-mortality").headline.card.added_risk:
+        assert default_setting("covid-mortality", tmp_path).headline.card.added_risk
+    check_contract(load_model("covid-mortality", tmp_path))
 
 
 @pytest.mark.parametrize(("change", "options"), [(recalibrate, {}), (fit, {}), (fit, {"from_scratch": True})])
@@ -147,7 +137,7 @@ def test_adults_and_children_are_made_local_from_one_table(tmp_path, change, opt
     for each in done.changes:
         assert each.new.observed_expected.value == pytest.approx(1, abs=0.15)
         assert each.new.auroc.value > each.old.auroc.low
-    check_promises(load_model("critical-illness", tmp_path))
+    check_contract(load_model("critical-illness", tmp_path))
 
 
 def test_trauma_settings_are_made_local_one_after_the_other(tmp_path):
@@ -169,14 +159,25 @@ def test_stages_refit_the_stages_and_not_the_gauge(tmp_path):
     assert low.risk == high.risk == pytest.approx(assess("covid-severity", **STAGED).risk)
     assert "Still as shipped: “Ventilation, intensive care or death”, which is on the gauge." in done.notes
     assert "shipped model" in low.model
-    check_promises(model)
+    check_contract(model)
 
 
 def test_a_second_column_makes_the_gauge_local_too(tmp_path):
     done = recalibrate("covid-severity", staged(), outcome=["stage", "critical=icu"], output=tmp_path)
     assert [each.outcome for each in done.changes] == ["critical", "d", "c_or_worse"]
     assert not any("Still as shipped" in note for note in done.notes)
-    check_promises(load_model("covid-severity", tmp_path))
+    check_contract(load_model("covid-severity", tmp_path))
+
+
+@pytest.mark.parametrize("change", [recalibrate, fit])
+def test_stages_follow_a_gauge_that_is_made_local_alone(tmp_path, change):
+    frame = staged()
+    done = change("covid-severity", frame.assign(icu=frame["stage"] == "D"), outcome="critical=icu", output=tmp_path)
+    assert any(note.startswith("Moved as far as the figure on the gauge") for note in done.notes)
+    now, then = (assess("covid-severity", models=tmp_path, era=era, **STAGED) for era in ERAS)
+    assert now.risk > 3 * assess("covid-severity", **STAGED).risk
+    assert now.classes["D"] > now.risk and min(now.classes.values()) > 0.005
+    assert now.classes == then.classes
 
 
 @pytest.mark.parametrize("change", [recalibrate, fit])

@@ -5,8 +5,9 @@ import pandas as pd
 import pytest
 from site_tables import at_triage, injured, staged, with_covid
 
-from triage_models import InputError, fit, recalibrate, validate
+from triage_models import InputError, assess_table, fit, recalibrate, validate
 from triage_models.local.fictional import fictional_patients
+from triage_models.reports.validation.sentences import A_SELECTION
 
 CLEAN = fictional_patients()
 DIED = CLEAN["outcome"] == "died"
@@ -21,6 +22,11 @@ def validated(frame, **options):
 
 def performance(result):
     return result.settings[0].outcomes[0].evidence.performance
+
+
+@pytest.fixture(scope="module")
+def clean_figures():
+    return performance(validated(CLEAN))
 
 
 def with_cells(header, rows, cell):
@@ -55,6 +61,13 @@ MISLEADING = {
     "five times, with new ids": (five_times(CLEAN).assign(patient=range(7500)), "6,000 rows repeat every input"),
     "deaths twice": (pd.concat([CLEAN, CLEAN[DIED]]).drop(columns="patient"), "rows repeat every input"),
     "a row for each day": (day_by_day(), "3,000 rows have the id of an earlier row"),
+    "a row for each day, and ids in German": (
+        day_by_day().rename(columns={"patient": "Fall"}),
+        "3,000 rows have the id",
+    ),
+    "0 for an unknown age": (with_cells("age", DIED & (DRAW < 0.3), 0), "“age” is 0 for"),
+    "the deaths' results are lost": (with_cells(LDH, DIED & (DRAW < 0.6), None), "blank for .* with the outcome"),
+    "a new unit from July": (with_cells(CRP, CLEAN.index > 800, CLEAN[CRP] / 10), "may change its unit"),
 }
 
 
@@ -78,6 +91,12 @@ ORDINARY = {
     "no result, at random": with_cells(LDH, DRAW < 0.37, "haemolysed"),
     "refused cells, at random": with_cells(LDH, DRAW < 0.15, "see note"),
     "some outcomes unknown, at random": with_cells("outcome", DRAW < 0.1, None),
+    "mild patients, with a low CRP": with_cells(CRP, DRAW < 0.7, CLEAN[CRP] // 10 + 1),
+    "the well are not tested": with_cells(LDH, ~DIED & (DRAW < 0.5), None),
+    "ids that are withheld": with_cells("patient", DRAW < 0.6, "withheld"),
+    "ids that start again at each hospital": CLEAN.assign(patient=CLEAN.index % 300),
+    "columns that follow from age": CLEAN.assign(cohort=2024 - CLEAN["age"], code=CLEAN["age"] * 9 + CLEAN.index % 9),
+    "the date of a vaccine alone": CLEAN.drop(columns="admission date").assign(vaccinated_on="2021-03-04"),
     "children among them": with_cells("age", ~DIED & (DRAW < 0.2), 9),
     "a few rows twice": pd.concat([CLEAN, CLEAN[:4]]),
     "survivors who came back": with_cells("patient", ~DIED & (DRAW < 0.2), CLEAN["patient"].shift(400)),
@@ -113,8 +132,8 @@ def test_other_calculators_clean_tables_raise_no_question(calculator, frame, out
         ("five times, with new ids", {"repeats": "first"}),
     ],
 )
-def test_an_answer_gives_the_clean_tables_figures(case, answer):
-    assert performance(validated(MISLEADING[case][0], **answer)) == performance(validated(CLEAN))
+def test_an_answer_gives_the_clean_tables_figures(case, answer, clean_figures):
+    assert performance(validated(MISLEADING[case][0], **answer)) == clean_figures
 
 
 @pytest.mark.parametrize(
@@ -135,6 +154,35 @@ def test_each_question_has_an_answer(case, answer, patients):
 
 def test_an_outcome_with_one_value_cannot_be_vouched_for():
     assert validated(MISLEADING["survivors' outcome blank"][0], trust=["outcome"]).verdict == "no verdict yet"
+
+
+def test_a_zero_pressure_is_an_arrest_in_those_who_died_and_a_question_in_the_rest():
+    frame = injured(level=-2)
+    for rows, questions in ((frame["died"] == 1, 0), (frame["age"] > 0, 1)):
+        zeros = frame.assign(sbp=frame["sbp"].mask(rows & (frame.index % 5 == 0), 0))
+        asked = validate("trauma", zeros, outcome="died", setting="major").questions
+        assert ["“sbp” is 0 for" in each for each in asked] == [True] * questions
+
+
+def test_visits_in_other_months_are_not_repeats():
+    first = at_triage(600).assign(mrn=range(600), arrival="2024-01-20")
+    frame = pd.concat([first, at_triage(600, seed=1).assign(age=first["age"], mrn=range(600), icu=False)])
+    for day, verdict_is_withheld in (("2024-01-21", True), ("2024-06-02", False)):
+        result = validate("critical-illness", frame.fillna({"arrival": day}), outcome="icu")
+        assert (result.verdict == "no verdict yet") == verdict_is_withheld
+
+
+def test_blank_outcomes_never_make_a_sound_model_seem_too_low():
+    risks = assess_table("bs-ewm", CLEAN)["risk"]
+    died = np.diff((1.15 * risks).cumsum().astype(int), prepend=0) > 0
+    result = validated(CLEAN.assign(outcome=pd.Series(died, dtype=object).mask(~died & (DRAW > 0.84))))
+    assert result.verdict == "no verdict yet" and "If those mean no" in result.questions[0]
+
+
+def test_a_case_control_sample_is_not_taken_for_a_hospitals_level(tmp_path):
+    frame = pd.concat([CLEAN[DIED], CLEAN[~DIED][:150]])
+    assert A_SELECTION in validated(frame).settings[0].outcomes[0].reasons
+    assert A_SELECTION in recalibrate("bs-ewm", frame, outcome="outcome", output=tmp_path).notes
 
 
 def test_one_injury_a_row_is_one_patient_with_the_outcome_of_any_row():
@@ -164,8 +212,9 @@ def dated(year):
         dated("2020"),
         CLEAN.assign(**{"admission date": "04/03/2021"}),
         CLEAN.drop(columns="admission date").assign(year=2020),
+        CLEAN.drop(columns="admission date").assign(Entlassung="24.11.20"),
     ],
-    ids=["dates", "dates in doubt", "a year"],
+    ids=["dates", "dates in doubt", "a year", "any date of the stay"],
 )
 def test_dates_of_the_pandemic_are_asked_about(frame):
     unsaid, said = validated(frame), validated(frame, era="pandemic")

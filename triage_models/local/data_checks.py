@@ -12,6 +12,7 @@ from triage_models.clinical.derived import with_sources
 from triage_models.clinical.variables import Number, quoted
 from triage_models.evaluation import tolerances
 from triage_models.evaluation.metrics import auroc
+from triage_models.exchange.tables import Column
 from triage_models.fitting.design import at_risk
 from triage_models.fitting.learner import SEED
 from triage_models.fitting.sample import Sample
@@ -61,7 +62,7 @@ def _either_way(labels: Values, scores: Values) -> float:
     rows = known(scores)
     if not tolerances.has_enough_events(labels[rows]):
         return 0.5
-    area = auroc(labels[rows], scores[rows])(np.ones(rows.sum()))
+    area = float(auroc(labels[rows], scores[rows])(np.ones(rows.sum())))
     return max(area, 1 - area)
 
 
@@ -88,29 +89,31 @@ def other_patients(fitted: FittedSetting, sample: Sample) -> Iterator[Question]:
                 yield Question(kind="results", text=text, stops="nothing")
 
 
+def _measurements(data: SiteData) -> Iterator[tuple[Column, Number, "pd.Series[str]"]]:
+    for place, column in enumerate(data.table.columns):
+        if column.used and column.role == "value" and isinstance(column.variable, Number):
+            yield column, column.variable, data.cells[place]
+
+
 def zeros(fitted: FittedSetting, data: SiteData) -> Iterator[Question]:
     """Many exports write 0 for "not known". It would be scored as an arrest, or left out as a baby."""
     sample = data.samples[fitted.declared.name]
-    for place, column in enumerate(data.table.columns):
-        if not column.used or column.role != "value" or not isinstance(column.variable, Number):
-            continue
-        if column.variable.name == "age":
-            ages = _numbers(data.cells[place])
-            # Where babies come, so do older children.
-            count = (ages == 0).sum() if (ages == 0).sum() > ((ages > 0) & (ages < 16)).sum() else 0
-        elif column.variable.name in fitted.sources and column.variable.usual[0] > 0:
-            is_zero = sample.patients[column.variable.name] == 0
-            had_an_outcome = sample.patients.anyone_of(labels == 1 for labels in sample.labels.values())
-            count = is_zero.sum() if (is_zero & ~had_an_outcome).sum() > (is_zero & had_an_outcome).sum() else 0
+    had_an_outcome = sample.patients.anyone_of(labels == 1 for labels in sample.labels.values())
+    for column, variable, cells in _measurements(data):
+        values = sample.patients[variable.name]
+        if variable.name == "age":
+            values, near_zero = pd.to_numeric(cells, errors="coerce").to_numpy(float, na_value=np.nan), 16.0
+        elif variable.name in fitted.sources and variable.usual[0] > 0 and (values == 0).any():
+            if had_an_outcome[values == 0].mean() > 0.5:
+                continue
+            near_zero = variable.usual[1] / 2
         else:
             continue
-        if count >= max(tolerances.FEWEST_ROWS_IN_DOUBT, tolerances.UNREAD_VALUES * sample.size):
+        # Where zeros are real, so are the values just above: babies come with older children.
+        count, neighbours = (values == 0).sum(), ((values > 0) & (values < near_zero)).sum()
+        if count > max(neighbours, tolerances.FEWEST_ROWS_IN_DOUBT, tolerances.UNREAD_VALUES * sample.size):
             text = f"Column {column.name} is 0 for {count:,} patients. Does that stand for a missing value?"
             yield Question(kind="zeros", text=text, subject=column.key)
-
-
-def _numbers(cells: "pd.Series[str]") -> Values:
-    return pd.to_numeric(cells, errors="coerce").to_numpy(float, na_value=np.nan)
 
 
 def differences(fitted: FittedSetting, data: SiteData) -> Iterator[Difference]:
@@ -124,22 +127,28 @@ def differences(fitted: FittedSetting, data: SiteData) -> Iterator[Difference]:
             update = {
                 "quartiles": tuple(float(f"{each:.3g}") for each in np.quantile(values, (0.25, 0.5, 0.75))),
                 "beyond_range": round(float(((values < low) | (values > high)).mean()), 3),
-                "likely_unit": _likely_unit(variable, float(np.median(values)), fitted, data),
+                "likely_unit": _likely_unit(variable, values, fitted, data),
             }
             found = found.model_copy(update=update)
         yield found.model_copy(update={"quartiles_in_training": card.quartiles.get(name)})
 
 
-def _likely_unit(variable: Number, median: float, fitted: FittedSetting, data: SiteData) -> str | None:
+def _likely_unit(variable: Number, values: Values, fitted: FittedSetting, data: SiteData) -> str | None:
     """The unit in which a median far outside the training cohort's middle half would be near it."""
     column = next((each for each in data.table.columns if each.used and each.inputs == (variable.name,)), None)
     if column is None or variable.name not in fitted.training.quartiles:
         return None
     low, _, high = fitted.training.quartiles[variable.name]
-    typed = (variable.unit(column.unit) if column.unit else variable.units[0]).from_standard(median)
+    median, top = np.quantile(values, (0.5, 0.95))
     if low / 2 <= median <= high * 2:
         return None
-    return next((unit.symbol for unit in variable.units if low / 1.5 <= unit.to_standard(typed) <= high * 1.5), None)
+    as_read = variable.unit(column.unit) if column.unit else variable.units[0]
+    for unit in variable.units:
+        other_median, other_top = (unit.to_standard(as_read.from_standard(each)) for each in (median, top))
+        # Mild patients have a low median too, but their highest values would be impossible in the other unit.
+        if low / 1.5 <= other_median <= high * 1.5 and variable.is_possible(other_top):
+            return unit.symbol
+    return None
 
 
 def units(fitted: FittedSetting, data: SiteData) -> Iterator[Question]:
@@ -162,17 +171,15 @@ def changed_units(fitted: FittedSetting, data: SiteData) -> Iterator[Question]:
     sample = data.samples[fitted.declared.name]
     month = pd.factorize(sample.context["month"].replace("", None), sort=True)[0]
     in_time = np.argsort(month, kind="stable")[(month < 0).sum() :]
-    for column in data.table.columns:
-        if not (column.used and column.role == "value" and isinstance(column.variable, Number)):
-            continue
-        values = sample.patients[column.variable.name][in_time]
+    for column, variable, _ in _measurements(data):
+        values = sample.patients[variable.name][in_time]
         values = values[known(values)]
-        if len(column.variable.units) > 1 and len(values) >= _PERIODS * _FEWEST_IN_A_PERIOD:
+        if len(variable.units) > 1 and len(values) >= _PERIODS * _FEWEST_IN_A_PERIOD:
             medians = [float(np.median(period)) for period in np.array_split(values, _PERIODS)]
             if max(medians) > _CHANGE_OF_UNIT * min(medians) > 0:
                 text = (
-                    f"Column {column.name} may change its unit: its median is {column.variable.show(min(medians))} in "
-                    f"some months, and {column.variable.show(max(medians))} in others. If so, convert those rows, or "
+                    f"Column {column.name} may change its unit: its median is {variable.show(min(medians))} in "
+                    f"some months, and {variable.show(max(medians))} in others. If so, convert those rows, or "
                     "give each row's unit in a column beside it."
                 )
                 yield Question(kind="results", text=text, subject=column.key)

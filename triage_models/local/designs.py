@@ -6,6 +6,7 @@ import numpy as np
 
 from triage_models.calculators.declaration import Calculator, Setting
 from triage_models.calculators.features import Term
+from triage_models.clinical.arrays import Values
 from triage_models.clinical.catalogue import VARIABLES
 from triage_models.clinical.variables import Text
 from triage_models.errors import InputError
@@ -64,6 +65,18 @@ class _LocalDesign:
         borrowed = tuple(term for term in fitted.card.borrowed if term.input != chooser)
         return replace(fitted, origin=None).with_card(terms=terms, borrowed=borrowed)
 
+    def following(self, name: str, headline: FittedOutcome, sample: Sample) -> FittedOutcome:
+        """An outcome that the table lacks, moved as far as these patients moved the headline."""
+
+        def log_odds(fitted: FittedOutcome) -> Values:
+            return risks_of(fitted, ModelView(fitted.encoding, sample.patients)).log_odds
+
+        before, after = log_odds(self.base.headline), log_odds(headline)
+        stretch = max(float(np.polyfit(before, after, 1)[0]), LEAST_STEEPNESS)
+        level = np.mean(log_odds(self.base.outcomes[name]) - log_odds(self.start(name)))
+        shift = float(np.mean(after + stretch * (level - before)))
+        return _moved(self.start(name), shift, stretch).with_card(performance=())
+
 
 @dataclass(frozen=True)
 class Recalibration(_LocalDesign):
@@ -76,18 +89,23 @@ class Recalibration(_LocalDesign):
     def _recalibrated(self, name: str, sample: Sample) -> FittedOutcome:
         fitted, rows = self.start(name), at_risk(self.setting, name, sample.patients, sample.labels[name])
         view, labels = ModelView(fitted.encoding, sample.patients.take(rows)), sample.labels[name][rows]
-        old, log_odds = fitted.card, risks_of(fitted, view).log_odds
+        log_odds = risks_of(fitted, view).log_odds
         shift, stretch = calibration_line(labels, log_odds) if name in self.sloped else (0.0, 0.0)
         # A slope that is not positive would turn every monotone constraint on its head.
         if stretch <= 0:
             shift, stretch = calibration_intercept(labels, log_odds), 1.0
-        return fitted.with_card(
-            intercept=shift + stretch * old.intercept,
-            slope=stretch * old.slope,
-            # These too, or the ranking would change.
-            borrowed=tuple(_scaled(term, stretch) for term in old.borrowed),
-            variance=(_own_variance(old, stretch * old.slope), 0, 0),
-        )
+        return _moved(fitted, shift, stretch)
+
+
+def _moved(fitted: FittedOutcome, shift: float, stretch: float) -> FittedOutcome:
+    old = fitted.card
+    return fitted.with_card(
+        intercept=shift + stretch * old.intercept,
+        slope=stretch * old.slope,
+        # These too, or the ranking would change.
+        borrowed=tuple(_scaled(term, stretch) for term in old.borrowed),
+        variance=(_own_variance(old, stretch * old.slope), 0, 0),
+    )
 
 
 def _scaled(term: Term, factor: float) -> Term:
@@ -165,11 +183,16 @@ class Refit(_LocalDesign):
         # These patients cannot say what a blank means for an input that they all lack, so it means what it did.
         view = ModelView(grown.encoding, sample.patients)
         kept = {each: offset for each, offset in start.card.blank_offsets.items() if not view.known(each).any()}
-        return grown.with_card(
+        grown = grown.with_card(
             blank_offsets=grown.card.blank_offsets | kept,
             intercept=grown.card.intercept - grown.card.slope * sum(kept.values()),
             training=_together(start.card.training, grown.card.training),
         )
+        if not start.card.added_risk:
+            return grown
+        # Few hospitals have enough patients in shock to teach it again. With it, the level must be set once more.
+        whole = self.base.with_outcomes({name: grown.with_card(added_risk=start.card.added_risk)})
+        return Recalibration(whole, (name,)).fit(sample).outcomes[name]
 
 
 def _together(old: Training, new: Training) -> Training:

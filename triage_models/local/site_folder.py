@@ -75,7 +75,7 @@ def site_folder(in_use: Model, start: Model, updates: Mapping[str, Update], site
     changes = list(_changes(in_use))
     for name, update in updates.items():
         key = stored_as(name)
-        local[key] = local.get(key, {}) | update.outcomes
+        local[key] = local.get(key, {}) | update.followers | update.outcomes
         evidence[key] = evidence.get(key, SettingEvidence()).updated(update.evidence, update.outcomes)
         if start is not in_use:
             changes = [
@@ -90,6 +90,7 @@ def site_folder(in_use: Model, start: Model, updates: Mapping[str, Update], site
     # An outcome that was fitted from scratch owes nothing to the shipped model, even if it was recalibrated since.
     own = {(stored_as(each.setting), each.outcome) for each in changes if each.method == FROM_SCRATCH}
     inherits = any((stored_as(each.setting), each.outcome) not in own for each in changes)
+    inherits |= any(each.followers for each in updates.values())
     folder = folder_of(
         calculator.name,
         local,
@@ -139,7 +140,10 @@ def _notes(old: FittedSetting, update: Update) -> Iterator[str]:
     for name, source in {term.input: term.source for term in borrowed if term.input != old.calculator.chooser}.items():
         state = f"is still the one from {source}" if name in kept else f"from {source} is no longer added"
         yield f"The effect of {VARIABLES[name].label} {state}."
-    if update.outcomes.keys() != old.outcomes.keys():
+    if update.followers:
+        labels = listed([f"“{old.declared.outcome(name).label}”" for name in update.followers])
+        yield f"Moved as far as the figure on the gauge, and not tested on these patients: {labels}."
+    elif update.outcomes.keys() != old.outcomes.keys():
         yield (
             f"Outcomes are kept in order around “{old.declared.outcome(old.declared.headline).label}”: a wider one is "
             "never put under it, nor a narrower one over it. That can hold a risk away from its own calibration."

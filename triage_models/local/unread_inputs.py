@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from triage_models.clinical.catalogue import VARIABLES
-from triage_models.clinical.variables import Choice, Number, Text
+from triage_models.clinical.variables import Choice, Number, Text, quoted
 from triage_models.evaluation.tolerances import UNREAD_VALUES
 from triage_models.exchange.tables import Column
 from triage_models.exchange.tables.blanks import as_text, is_filled
@@ -15,7 +15,6 @@ from triage_models.inference.encoding import ModelView
 from triage_models.inference.fitted import FittedSetting
 from triage_models.local.site_data import SiteData
 from triage_models.reports.validation.results import Question
-from triage_models.wording import listed
 
 _CELLS_LOOKED_AT = 300
 _FEWEST_MEASUREMENTS = 6
@@ -79,13 +78,11 @@ def key_inputs(fitted: FittedSetting, data: SiteData, settled: Collection[str]) 
         if absent and _is_unexplained(column) and column.key.strip().lower() not in settled
     }
     for name in absent:
-        candidates = [column.name for column, cells in unknown.items() if _could_hold(name, cells, fitted)]
+        candidates = [column.key for column, cells in unknown.items() if _could_hold(name, cells, fitted)][:5]
         if name not in asked_already and (candidates or are_most_absent):
-            where = (
-                f"Is it in {listed(candidates[:5]).replace('” and “', '” or “')}?" if candidates else "Is it recorded?"
-            )
+            where = f"Is it in {' or '.join(map(quoted, candidates))}?" if candidates else "Is it recorded?"
             text = f"No column was read as {VARIABLES[name].label}, a key input of this model. {where}"
-            yield Question(kind="absent input", text=text, subject=name)
+            yield Question(kind="absent input", text=text, subject=name, candidates=tuple(candidates))
 
 
 def _is_unexplained(column: Column) -> bool:

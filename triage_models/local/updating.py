@@ -34,6 +34,8 @@ class Update:
     outcomes: dict[str, FittedOutcome]
     evidence: SettingEvidence
     changes: tuple[Change, ...]
+    followers: dict[str, FittedOutcome]
+    """Stages that the table lacks, moved with the headline."""
 
 
 def update(design: Recalibration | Refit, in_use: Model, sample: Sample, site: str) -> Update:
@@ -72,7 +74,17 @@ def update(design: Recalibration | Refit, in_use: Model, sample: Sample, site: s
     evidence = SettingEvidence(
         hold_outs=tuple(found), stages=stages_in(held_out), inputs={name: inputs[name] for name in design.outcomes}
     )
-    return Update(outcomes, evidence, tuple(changes))
+    followers = {name: design.following(name, new.headline, sample) for name in _stages_left_behind(design, in_use)}
+    return Update(outcomes, evidence, tuple(changes), followers)
+
+
+def _stages_left_behind(design: Recalibration | Refit, in_use: Model) -> list[str]:
+    """A stage that stayed at the shipped level would be overtaken by a local headline, and have no share left."""
+    if design.setting.headline not in design.outcomes:
+        return []
+    own = in_use.own.get(in_use.stored_as(design.setting.name), {}) if in_use.shipped else {}
+    tested_here = {*design.outcomes, *(name for name, each in own.items() if each.card.performance)}
+    return [name for _, name in design.calculator.stages if name and name not in tested_here]
 
 
 def _held_out(design: Recalibration | Refit, sample: Sample, site: str) -> HeldOut:

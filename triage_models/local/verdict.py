@@ -26,7 +26,7 @@ def may_be_a_selection(here: Performance) -> bool:
 
 def auroc_to_expect(own_auroc: float, risks: Values) -> float:
     """That of its own hold-out; or less, among patients so alike that even risks that were right would reach less."""
-    return min(own_auroc, metrics.auroc(risks, risks)(np.ones(len(risks))))
+    return min(own_auroc, float(metrics.auroc(risks, risks)(np.ones(len(risks)))))
 
 
 def verdict_on(

@@ -38,6 +38,8 @@ class Question(Schema):
     """What stops a verdict also stops a model from being written."""
     subject: str = ""
     """What to name in `trust`, if all is right as it is. Empty where that is no answer."""
+    candidates: tuple[str, ...] = ()
+    """The headers of the columns that could be holding an absent input."""
 
 
 class LeftOut(Schema):

@@ -21,13 +21,13 @@ _ADVICE: dict[QuestionKind, str] = {
     "decimal sign": "Choose it below.",
     "missing codes": "Say so below.",
     "zeros": "If it does, empty those cells and choose the file again.",
-    "absent input": f"If a column holds it, say so {_CORRECT_IT}.",
+    "absent input": f"If another column holds it, or to give its unit, say so {_CORRECT_IT}.",
     "doubtful column": f"You can give its unit, or set it to “Not used”, {_CORRECT_IT}.",
     "lost rows": f"Mend those cells and choose the file again, or set their column to “Not used” {_CORRECT_IT}.",
     "lost values": f"Fill in those cells and choose the file again, or set their column to “Not used” {_CORRECT_IT}.",
     "blank outcomes": "Then choose the file again.",
     "setting": "Choose it under “Setting” above.",
-    "dates": "Use “Date of the visit” and “Date order” above.",
+    "dates": "Choose the column and its order under “Dates” above.",
 }
 
 # These answers are to the questions about one file, and do not carry over to another.
@@ -52,7 +52,8 @@ def ask(calculator: Calculator, headers: list[str], work: Work) -> dict[str, Any
             )
             setting = calculator.setting(options[chooser] or setting.name)
         outcomes = _ask_outcomes(calculator, setting, headers, work)
-    with st.container(horizontal=True):
+    # Folded, so that on a phone the verdict is in sight of the outcome that was just chosen.
+    with st.expander("Dates"), st.container(horizontal=True):
         options["date"] = work.choose(
             "Date of the visit", headers, "date", index=None, placeholder="Found by its header"
         )
@@ -87,6 +88,10 @@ def show_questions_and_answers(questions: Sequence[Question], work: Work) -> Non
         say(as_text(f"{question.text} {_ADVICE.get(question.kind, '')}"))
         if answers := _answers_to(question, work):
             with st.container(horizontal=True):
+                for header in question.candidates:
+                    key, answer = work.key(f"answer-{number}-in-{header}"), {header: question.subject}
+                    label = as_text(f"It is in “{header}”")
+                    st.button(label, key, on_click=work.corrections.columns.update, args=(answer,))
                 for label, answer in answers.items():
                     key = work.key(f"answer-{number}-{label}")
                     st.button(label, key, on_click=work.choices.answers.update, args=(answer,))

@@ -20,8 +20,8 @@ from triage_models.wording import STATUS
 def validate_page() -> None:
     st.title("Validate", anchor=False)
     st.caption(
-        "See how a model does on your own patients: one a row, with a column for what happened. Leave out names and "
-        f"record numbers. Only whoever runs this server can recalibrate or refit a model. {STATUS}"
+        "See how a model does on your own patients: one a row, with a column for what happened. Leave out names: a "
+        f"study number is enough. Only whoever runs this server can recalibrate or refit a model. {STATUS}"
     )
     work = work_of("validate")
     name = work.choose(
