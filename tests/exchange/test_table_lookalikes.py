@@ -7,6 +7,7 @@ import pytest
 import xlsxwriter
 from test_table_shapes import THREE_INJURIES, assert_as_on_the_form, read, scored, workbook
 
+from triage_models import assess, assess_table
 from triage_models.exchange.tables import Upload, frame_sheet, inputs_read_by, open_sheet, read_table
 from triage_models.inference.library import load_model
 
@@ -40,6 +41,7 @@ def test_harmless_columns_are_not_taken_for_the_signs_that_are_absent(calculator
     others = {
         **{"Weight (kg)": 82, "Sodium": 138, "Hct": 38.5, "LOS": 15, "Bed": 12, "Wait (min)": 95, "MCV": 88},
         **{"Triage nurse": "AB", "Place of injury": "Home", "Trauma centre level": 1, "Warfarin": 0, "HF": 0},
+        **{"Ward": "Cancer", "Sodium unit": "mmol/L", "Discharge destination": "Care home"},
     }
     assert unread(calculator, {"age": 71, "sbp": 92, **others}) == set()
 
@@ -131,3 +133,35 @@ def test_another_sheet_about_the_same_patients_makes_them_provisional_until_one_
     assert ("sheet “More” may hold more" in scored("trauma", stream.getvalue())["notes"][0]) == is_linked
     chosen = open_sheet(Upload("a.xlsx", stream.getvalue()), sheet="Patients")
     assert not read_table(chosen, {"age", "sbp", "gcs", "icd10"}).linked_sheets
+
+
+@pytest.mark.parametrize(
+    ("ids", "first", "second", "is_doubted"),
+    [
+        ("id,", "a1,", "A1,60,125,fall", True),
+        ("id,patient_id,", "1,77,", "2,77,60,125,fall", True),
+        ("record_id,mrn,", "1,77,", "1,,,,", True),
+        (",Fall,", "1,77,", "2,77,60,125,fall", True),
+        ("", "", ",,fall", True),
+        ("", "", "〃,〃,〃", True),
+        ("", "", "60,125,fall", False),
+        ("", "", ",130,fall", False),
+        ("id,", "1,", "2,60,,", False),
+    ],
+)
+def test_a_row_that_may_continue_a_patient_makes_that_patient_provisional(ids, first, second, is_doubted):
+    text = f"{ids}age,sbp,mechanism,icd10\n{first}60,125,fall,S01.0\n{second},S06.5"
+    assert ("may be the same patient" in scored("trauma", text)["notes"][0]) == is_doubted
+
+
+def test_rows_of_one_id_and_day_are_one_patient():
+    text = "id,date,age,sbp,pulse,gcs,icd10\n1,2024-01-01 10:00,60,125,88,15,S01.0\n"
+    assert_as_on_the_form("trauma", text + "1,2024-01-01 10:20,60,125,88,15,S06.5 S27.1", THREE_INJURIES)
+
+
+def test_a_frame_s_index_is_read_and_its_bins_are_carried_along():
+    frame = pd.DataFrame([{"id": 1, **THREE_INJURIES, "icd10": ["S01.0", "S06.5", "S27.1"]}]).explode("icd10")
+    frame = frame.assign(bins=pd.cut(frame["sbp"], 2)).set_index(["id", "gcs"])
+    results = assess_table("trauma", frame)
+    assert results["risk"].tolist() == pytest.approx([assess("trauma", **THREE_INJURIES).risk] * 3, abs=1e-6)
+    assert not results["provisional"].any() and "gcs" not in results

@@ -47,7 +47,7 @@ def show_questions(model: Model, news: Mapping[str, Any], work: Work) -> None:
             _choose_encoding(work, "asked")
         _choose_sheet(news, work, "asked")
         return
-    others = ("may_have_ids", "linked_sheets", "decimal_question", "suspected_codes")
+    others = ("possible_id", "linked_sheets", "decimal_question", "suspected_codes")
     if not (questioned or unread or any(news[name] for name in others)):
         return
     with st.container(border=True, key="asked-choices"):
@@ -61,9 +61,9 @@ def show_questions(model: Model, news: Mapping[str, Any], work: Work) -> None:
             left_out = dict.fromkeys(column.key for column in unread)
             label = "Leave them all out" if unread[1:] else "Leave it out"
             st.button(label, on_click=work.corrections.columns.update, args=(left_out,))
-        if news["may_have_ids"]:
-            first, answer = columns[0], work.corrections.columns.update
-            st.text(f"Some rows differ only in their injuries. Does column {first.name} say who the patient is?")
+        if first := news["possible_id"]:
+            answer = work.corrections.columns.update
+            st.text(f"Some rows differ only in their injuries or complaint. Does {first.name} name the patient?")
             with st.container(horizontal=True):
                 st.button("Yes, combine their rows", on_click=answer, args=({first.key: "patient id"},))
                 st.button("No, each row is a patient", on_click=answer, args=({first.key: None},))

@@ -47,11 +47,12 @@ def open_upload(upload: Upload, corrections: Corrections) -> tuple[Sheet, Correc
 
 def news_of_table(table: Table) -> dict[str, Any]:
     """What `column_choices` shows."""
+    place = table.possible_id if len(table.rows.alike) else None
     return {
         "columns": table.columns,
         "notes": list(table.notes()),
         "sheets": table.sheet.sheets,
-        "may_have_ids": bool(len(table.rows.alike)),
+        "possible_id": None if place is None else table.columns[place],
         "linked_sheets": table.linked_sheets,
         "decimal": table.decimal,
         "decimal_question": table.decimal_question,

@@ -19,7 +19,8 @@ from triage_models.exchange.tables.birth_dates import parse_ages
 from triage_models.exchange.tables.blanks import as_text, is_filled
 from triage_models.exchange.tables.cells import ColumnParser, Parsed
 from triage_models.exchange.tables.headers import Column
-from triage_models.exchange.tables.rows import ALIKE, OTHER_VALUES, Rows, within
+from triage_models.exchange.tables.neighbours import ALIKE
+from triage_models.exchange.tables.rows import OTHER_VALUES, Rows, within
 from triage_models.exchange.tables.sentences import Sentences, Texts
 from triage_models.exchange.tables.sheet import Block
 

@@ -13,7 +13,7 @@ from triage_models.exchange.tables.blanks import is_missing
 ORDERS = ("dmy", "mdy", "ymd")
 
 # SAS puts a colon between the date and the time.
-_TIME = re.compile(r"(?:T|,?\s+|(?<=[a-zA-Z]\d{4}):)\d{1,2}:\d\d.*$")
+TIME_OF_DAY = r"(?:T|,?\s+)\d{1,2}:\d\d.*$|:\d\d:\d\d:\d\d$"
 _THREE_NUMBERS = re.compile(r"(\d\d?)[./-] ?(\d\d?)[./-] ?(\d{4}|\d\d)\.?")
 _SPREADSHEET_DAY = re.compile(r"(\d{5})([.,]\d*)?")
 
@@ -22,7 +22,7 @@ def date_text(cell: object) -> str:
     """Without its time of day. Empty for any blank."""
     if pd.isna(cell) is True or is_missing(cell):
         return ""
-    return _TIME.sub("", str(cell).strip()[:LONGEST_VALUE])
+    return re.sub(TIME_OF_DAY, "", str(cell).strip()[:LONGEST_VALUE])
 
 
 @lru_cache(100_000)

@@ -6,6 +6,7 @@ import pandas as pd
 
 from triage_models.errors import InputError
 from triage_models.exchange.tables.header_rows import with_units
+from triage_models.exchange.tables.headers import Column, understand
 from triage_models.exchange.tables.reader import read_table
 from triage_models.exchange.tables.scoring import Scoring, inputs_read_by
 from triage_models.exchange.tables.sheet import Sheet, sheet_of_frame
@@ -47,9 +48,13 @@ def assess_table(
 def frame_sheet(frame: pd.DataFrame) -> Sheet:
     if not isinstance(frame, pd.DataFrame):
         raise InputError(f"A table must be a pandas DataFrame, not a {type(frame).__name__}.")
-    header = tuple(map(str, frame.columns))
     if isinstance(frame.columns, pd.MultiIndex):
         raise InputError("The frame's columns have several levels. Give each one name, as in “CRP (mg/dL)”.")
+    # set_index moves an id, or even an input, out of the columns.
+    for name in frame.index.names:
+        if isinstance(name, str) and name not in frame and understand(name) != Column(name):
+            frame = frame.assign(**{name: frame.index.get_level_values(name)})
+    header = tuple(map(str, frame.columns))
     if len(frame) and with_units(header, [str(cell) for cell in frame.iloc[0]]):
         raise InputError("The first row holds units. Drop it, and put each unit in its header, as in “CRP (mg/dL)”.")
     return sheet_of_frame(header, frame)

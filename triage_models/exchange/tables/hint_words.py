@@ -12,7 +12,7 @@ HINTS = {
     "dbp": ("dia", "diast", "diabp"),
     "pulse": ("bpm", "heartbeat"),
     "spo2": ("oximetry", "pox"),
-    "on_oxygen": ("o2", "oxygen", "roomair"),
+    "on_oxygen": ("o2", "oxygen", "roomair", "respsupport", "respiratorysupport"),
     "respiratory_rate": ("respiratory", "respiration", "breathing"),
     "gcs": ("coma", "motor", "verbal"),
     "avpu": ("loc", "conscious", "mentalstatus", "responsiveness", "unconscious", "unresponsive", "alert", "neuro"),
@@ -25,7 +25,7 @@ HINTS = {
         *("coumadin", "apixaban", "rivaroxaban", "dabigatran", "edoxaban"),
     ),
     "pregnant": ("preg", "gestation", "gravid"),
-    "intubated": ("intubation", "ett"),
+    "intubated": ("intubation", "ett", "ventilation", "ventilated"),
     "immunosuppressed": ("immunocompromised", "immunodeficiency", "neutropenic", "neutropenia"),
     "creatinine": ("crea", "scr"),
     "d_dimer": ("dimer",),
@@ -66,20 +66,24 @@ FREE_TEXT = _words(
     "comment comments note notes history hpi narrative description details remarks findings impression exam "
     "examination assessment ct imaging"
 )
+PLACE_OR_PERSON = _words("ward bed bay specialty department destination doctor clinician nurse surname initials")
+"""A header that ends in one of these is believed, whatever its cells look like: bed S12.1, or the Cancer ward."""
 NO_IS_THE_FINDING = _words("alert conscious responsive air loc breathing")
 """Under other headers, a column that is not read costs nothing where it says no."""
 
-SOMETHING_ELSE = NOT_A_VALUE | _words(
-    # Of the record and the stay.
+OF_THE_RECORD = _words(
     "date time wait room floor nurse doctor staff centre center "
     "no nr num number row index key code record case patient subject visit study site hospital ward bed bay zone area "
     "region district county state zip postcode year month week day days hour hours min mins minutes duration delay "
     "stay length count total score risk probability percent rank decile cost charge charges bill fee price income "
     "distance km miles outcome discharge disposition visits admissions dose doses ml volume drg "
-    # Measurements that are no input.
+    "unit units"
+)
+OTHER_MEASUREMENTS = _words(
     "weight wt kg lb lbs height ht cm waist gestational sodium na potassium k chloride cl bicarbonate bicarb hco co "
     "calcium magnesium phosphate anion bilirubin bili ast alp ggt ck cpk amylase lipase egfr gfr inr ptt aptt esr bnp "
     "il hct haematocrit hematocrit mcv mch mchc rdw mpv rbc cholesterol ldl hdl triglycerides hba alcohol ethanol "
     "qtc qrs ef lvef news mews pews sofa qsofa apache saps curb charlson niss rts triss nihss"
 )
+SOMETHING_ELSE = NOT_A_VALUE | OF_THE_RECORD | OTHER_MEASUREMENTS
 """Numbers under such a header are not taken for a vital sign, however well they would suit one."""

@@ -42,13 +42,17 @@ def with_resemblance(column: Column, sample: Sample, inputs: Collection[str], he
     texts = [str(cell)[: 4 * LONGEST_VALUE] for cell in cells]
     header = _without_accents(column.header[:LONGEST_HEADER])
     words = [word.lower() for word in _WORD.findall(_HOURS.sub(" ", header))]
-    if 2 * sum(bool(_LABORATORY_UNIT.fullmatch(text)) for text in texts) > len(texts):
-        return replace(column, resembles="a column of units")
     is_a_value = hint_words.NOT_A_VALUE.isdisjoint(words) and not hint_words.ABOUT_A_VALUE.search(" ".join(words))
+    is_of_another_test = len(words) == 2 and words[0] in hint_words.OTHER_MEASUREMENTS
+    if not is_of_another_test and 2 * sum(bool(_LABORATORY_UNIT.fullmatch(text)) for text in texts) > len(texts):
+        return replace(column, resembles="a column of units")
     if variable := _named_by(words, cells, inputs, held) if is_a_value else None:
         is_a_tick_box = not isinstance(variable, Number) and hint_words.NO_IS_THE_FINDING.isdisjoint(words)
         return replace(column, resembles=variable.label, says_no=_NO if is_a_tick_box else frozenset())
-    if findings := (_findings_in(header, words, texts, inputs) if is_a_value else "") or _by_its_cells(texts, inputs):
+    findings = _findings_in(header, words, texts, inputs) if is_a_value else ""
+    if not findings and hint_words.PLACE_OR_PERSON.isdisjoint(words[-1:]):
+        findings = _by_its_cells(texts, inputs)
+    if findings:
         return replace(column, resembles=findings, says_no=_NO)
     if hint_words.SOMETHING_ELSE.isdisjoint(words):
         return replace(column, resembles=_vital_sign_like(sample, inputs, held))

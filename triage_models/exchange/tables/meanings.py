@@ -118,11 +118,12 @@ def _about_other_columns(columns: Sequence[Column], samples: Sequence[Sample]) -
             yield place
 
 
-def may_have_ids(columns: Sequence[Column], corrected: Collection[int]) -> bool:
-    """Whether a table of injuries has no known id, and starts with a column that could be one."""
-    has_injuries = any(column.used and column.inputs == ("icd10",) for column in columns)
-    has_ids = any(column.role == "patient id" for column in columns)
-    return has_injuries and not has_ids and not columns[0].inputs and columns[0].role == "value" and 0 not in corrected
+def possible_id(columns: Sequence[Column], corrected: Collection[int]) -> int | None:
+    """In a table with no known id, the place of its first column with a header, if that is not understood."""
+    first = next((place for place, column in enumerate(columns) if column.header.strip()), None)
+    if first is None or first in corrected or any(column.role == "patient id" for column in columns):
+        return None
+    return first if not columns[first].inputs and columns[first].role == "value" else None
 
 
 def linked_sheets(sheet: Sheet, columns: Sequence[Column], inputs: Collection[str]) -> Iterator[str]:

@@ -35,6 +35,8 @@ class Table:
     rows: Rows = field(default_factory=Rows)
     linked_sheets: tuple[str, ...] = ()
     """Sheets that seem to hold more of these patients' inputs. Every row is provisional."""
+    possible_id: int | None = None
+    """The place of a column that is not understood, and may name the patient."""
 
     @property
     def unused(self) -> list[str]:
@@ -166,6 +168,7 @@ def read_table(
     if decimal is None and (cell := survey.ambiguous_number(found, samples)):
         question = f"The file does not show its decimal sign, so {quoted(cell)} has two readings. Say which it uses."
     dates = (sample for column, sample in zip(found, samples, strict=True) if column.used and "date" in column.role)
+    possible_id = meanings.possible_id(found, corrected)
     return Table(
         sheet,
         tuple(found),
@@ -174,8 +177,7 @@ def read_table(
         codes,
         tuple(f"{code:g}" for code in sorted(suspected)),
         date_orders(cell for sample in dates for cell in sample),
-        find_rows(sheet, found, may_have_ids=meanings.may_have_ids(found, corrected))
-        if any(column.used for column in found)
-        else Rows(),
+        find_rows(sheet, found, possible_id) if any(column.used for column in found) else Rows(),
         tuple(meanings.linked_sheets(sheet, found, inputs)),
+        possible_id,
     )

@@ -1,7 +1,7 @@
 """Which rows are patients: a summary is none, and several rows may be one."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,9 @@ from triage_models.clinical.arrays import Mask
 from triage_models.clinical.variables import quoted
 from triage_models.errors import InputError
 from triage_models.exchange.tables.blanks import as_text, is_filled
+from triage_models.exchange.tables.dates import TIME_OF_DAY
 from triage_models.exchange.tables.headers import Column, understand
+from triage_models.exchange.tables.neighbours import adding_rows
 from triage_models.exchange.tables.sheet import Block, Sheet
 from triage_models.exchange.tables.survey import CELLS_AT_ONCE
 
@@ -22,7 +24,6 @@ RowNumbers = NDArray[np.intp]
 
 LABEL_COLUMNS = 3
 OTHER_VALUES = "another row of this patient has other values or injuries, and was not read with this one"
-ALIKE = "the row beside this one differs only in its injuries, and may be the same patient"
 
 _STATISTIC = r"(\s*[:(±=].*)?\s*$"
 _SUMMARY = (
@@ -44,7 +45,7 @@ class Rows:
     conflicting: RowNumbers = field(default_factory=lambda: np.zeros(0, dtype=np.intp))
     """Rows that lack something which another row of the same patient has, and that cannot be combined with it."""
     alike: RowNumbers = field(default_factory=lambda: np.zeros(0, dtype=np.intp))
-    """In a table with no known id, neighbours that look like one patient's injuries."""
+    """Neighbours that look like one patient, and have no id to say so."""
 
     def account(self) -> Iterator[str]:
         if count := len(self.summaries):
@@ -59,29 +60,26 @@ class Rows:
             yield f"Provisional: {count:,} rows of patients whose rows disagree. Give each visit its own id or date."
         if count := len(self.alike):
             yield (
-                f"Provisional: {count:,} rows differ from a neighbour only in their injuries. Say whether the first "
-                "column is the “patient id”, or is to be left out."
+                f"Provisional: {count:,} rows differ from a neighbour only in their injuries or complaint. Say which "
+                "one column is the “patient id”, or add one."
             )
 
 
-def find_rows(sheet: Sheet, columns: Sequence[Column], *, may_have_ids: bool) -> Rows:
-    """One pass over the table, and a second if any patient has several rows.
-
-    `may_have_ids` is for a first column that is not understood, in a table with no other id.
-    """
+def find_rows(sheet: Sheet, columns: Sequence[Column], possible_id: int | None) -> Rows:
+    """One pass over the table, and a second if any patient has several rows."""
     size = max(CELLS_AT_ONCE // len(columns), 1)
-    marks, follows, above = [], [], None
+    id_places = [at for at, column in enumerate(columns) if column.role == "patient id" or at == possible_id]
+    marks, adding, above, start = [], [], None, 0
     for block in sheet.blocks(size):
         marks.append(_marks(block, columns))
-        if may_have_ids:
-            follows.append(_adds_only_injuries(pd.concat([above, block.cells]), columns)[-len(block.cells) :])
-            above = block.cells.tail(1)
+        if above is not None:
+            adding.append(start - 1 + adding_rows(pd.concat([above, block.cells.head(1)]), columns, id_places))
+        adding.append(start + adding_rows(block.cells, columns, id_places))
+        above, start = block.cells.tail(1), start + len(block.cells)
     if not marks:
         return Rows()
     ids, has_age, continues, summary, perhaps = (np.concatenate(each) for each in zip(*marks, strict=True))
     del marks
-    later = np.flatnonzero(np.concatenate(follows) & has_age if follows else [])
-    alike = np.union1d(later - 1, later)
     summary[list(sheet.summary_rows)] = True
     labelled = summary | perhaps
     summary |= perhaps & (np.append(labelled[1:], False) | np.append(False, labelled[:-1]))
@@ -94,12 +92,15 @@ def find_rows(sheet: Sheet, columns: Sequence[Column], *, may_have_ids: bool) ->
         ids = np.where(ids == _NO_ID, np.arange(1, len(ids) + 1, dtype=np.uint64), ids)[first_rows]
     ordered = np.sort(ids)
     repeated = ordered[1:][(ordered[1:] == ordered[:-1]) & (ordered[1:] != _NO_ID)]
-    if not len(repeated):
-        return Rows(np.flatnonzero(summary), alike=alike)
-    rows = np.flatnonzero(np.isin(ids, repeated))
-    cells, faulty = _gathered(sheet.blocks(size), columns, rows)
-    patients = pd.DataFrame({"id": ids[rows], "has_age": has_age[rows], "faulty": faulty}, index=rows)
-    return Rows(np.flatnonzero(summary), *_combine(cells, patients, columns), alike)
+    found = Rows(np.flatnonzero(summary))
+    if len(repeated):
+        rows = np.flatnonzero(np.isin(ids, repeated))
+        cells, faulty = _gathered(sheet.blocks(size), columns, rows)
+        patients = pd.DataFrame({"id": ids[rows], "has_age": has_age[rows], "faulty": faulty}, index=rows)
+        found = Rows(found.summaries, *_combine(cells, patients, columns))
+    later = np.concatenate(adding)
+    later = later[~summary[later] & ~summary[later - 1] & ((ids[later] != ids[later - 1]) | (ids[later] == _NO_ID))]
+    return replace(found, alike=np.union1d(later - 1, later))
 
 
 def within(rows: RowNumbers, start: int, size: int) -> Mask:
@@ -138,21 +139,6 @@ def _marks(block: Block, columns: Sequence[Column]) -> tuple[NDArray[Any], ...]:
     for place in ages[:1]:
         summary |= _repeated_headers(cells, columns, place)
     return ids, has_age, continues, summary, perhaps
-
-
-def _adds_only_injuries(cells: pd.DataFrame, columns: Sequence[Column]) -> Mask:
-    """Whether each row has the first cell and the measurements of the row above, and other injuries."""
-
-    def as_above(place: int) -> Mask:
-        texts = as_text(cells[place])
-        return np.append(False, pc.equal(texts[1:], texts[:-1]))
-
-    injuries = [place for place, column in enumerate(columns) if column.inputs == ("icd10",)]
-    same = as_above(0) & is_filled(cells[0])
-    for place, column in enumerate(columns):
-        if column.used and place not in injuries and same.any():
-            same &= as_above(place)
-    return same & ~np.all([as_above(place) for place in injuries], axis=0)
 
 
 def _repeated_headers(cells: pd.DataFrame, columns: Sequence[Column], age_place: int) -> Mask:
@@ -212,7 +198,7 @@ def _combine(
     texts = pd.DataFrame({place: as_text(cells[place]).to_pandas() for place in cells}).set_axis(cells.index)
     texts = texts.mask(cells.isna())
     roles = {place: column for place, column in enumerate(columns) if place in cells}
-    dates = [texts[place] for place, column in roles.items() if column.role == "visit date"]
+    dates = [texts[at].str.replace(TIME_OF_DAY, "", regex=True) for at in roles if roles[at].role == "visit date"]
     # A row without an age only adds to the visit before it.
     dates = [each.where(patients["has_age"]).groupby(patients["id"]).ffill() for each in dates]
     visit = patients.groupby([patients["id"], *dates], dropna=False, sort=False).ngroup()
