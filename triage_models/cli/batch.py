@@ -45,7 +45,11 @@ def batch(
     from triage_models.inference.library import load_model
     from triage_models.inference.quick_import import import_xgboost_for_prediction
 
-    import_xgboost_for_prediction()
+    # Checking a site's folder loads its trees.
+    if models or load_model(calculator).has_trees:
+        import_xgboost_for_prediction()
+    # Or the thread that scores would wait 5 ms for the one that reads, after every step in numpy.
+    sys.setswitchinterval(0.0001)
     # By default the collector walks every library and remembered cell again and again, to find next to nothing.
     gc.set_threshold(100_000)
     model = load_model(calculator, models)

@@ -16,6 +16,7 @@ from triage_models.exchange.tables.blanks import as_text, is_filled
 from triage_models.exchange.tables.dates import TIME_OF_DAY
 from triage_models.exchange.tables.headers import Column, understand
 from triage_models.exchange.tables.neighbours import adding_rows
+from triage_models.exchange.tables.one_ahead import one_ahead
 from triage_models.exchange.tables.sheet import Block, Sheet
 from triage_models.exchange.tables.survey import CELLS_AT_ONCE
 
@@ -70,7 +71,7 @@ def find_rows(sheet: Sheet, columns: Sequence[Column], possible_id: int | None) 
     size = max(CELLS_AT_ONCE // len(columns), 1)
     id_places = [at for at, column in enumerate(columns) if column.role == "patient id" or at == possible_id]
     marks, adding, above, start = [], [], None, 0
-    for block in sheet.blocks(size):
+    for block in one_ahead(sheet.blocks(size)):
         marks.append(_marks(block, columns))
         if above is not None:
             adding.append(start - 1 + adding_rows(pd.concat([above, block.cells.head(1)]), columns, id_places))
