@@ -23,6 +23,11 @@ from triage_models.inference.results import Results
 INJURIES = ["S06.5", "S06.0", "S02.1", "S22.4", "S21.1", "S27.0", "S36.0", "S52.5", "S72.0", "S61.0", "T31.5", "T08.3"]
 # Head injury comes often, because anticoagulants matter only beside it.
 LABELS = [complaint.label for complaint in COMPLAINTS.values()] + ["head injury"] * 30
+USUAL_CONTEXTS = [
+    {"age": 30, "pulse": 80, "complaint": "chest pain"},
+    {"age": 80, "pulse": 80, "complaint": "head injury"},
+    {"age": 60, "pulse": 80, "temperature": 39},
+]
 REASSURING = ("safe", "no red flag", "reassur", "all clear")
 
 
@@ -175,8 +180,9 @@ def check_no_field_is_decoration(model, drawn):
 
     # Some fields count only beside another, as anticoagulants do beside a head injury, so the search draws on.
     rng, idle = random.Random(0), fields(model)
+    usual = [(inputs, result) for inputs in USUAL_CONTEXTS if (result := answer(model, inputs))]
     further = zip(*(patients(model, setting, 1000, seed=1) for setting in model.settings), strict=True)
-    for inputs, result in chain(drawn, chain.from_iterable(further)):
+    for inputs, result in chain(drawn, usual * 8, chain.from_iterable(further)):
         changed = ((name, answer(model, inputs | {name: any_value(name)})) for name in idle)
         if not (idle := [name for name, after in changed if not after or shown(after) == shown(result)]):
             break
