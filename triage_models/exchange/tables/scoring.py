@@ -24,8 +24,8 @@ from triage_models.inference.risks import risks_of
 from triage_models.log_odds import probability
 
 CONTRIBUTION = "contribution_"
-CELLS_AT_ONCE = 2_500_000
-"""With the results' own. Each distinct complaint or code is worked on once a chunk, so larger chunks are quicker."""
+CELLS_AT_ONCE = 1_000_000
+"""With the results' own. More would be a little quicker, but several chunks are in memory at once."""
 
 
 def inputs_read_by(model: Model) -> frozenset[str]:
