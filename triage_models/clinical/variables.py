@@ -10,7 +10,7 @@ from typing import Any, Literal, overload
 
 import numpy as np
 
-from triage_models.clinical.ages import JUST_UNDER, age_in_words
+from triage_models.clinical.ages import JUST_UNDER, age_in_words, is_only_a_limit
 from triage_models.clinical.arrays import Mask, Values
 from triage_models.clinical.complaints import ParsedComplaint
 from triage_models.clinical.icd10 import Injuries
@@ -53,6 +53,10 @@ class Variable:
     def show(self, value: Value) -> str:
         """The value as a clinician would write it, with its unit."""
         raise NotImplementedError
+
+    def as_data(self, value: Value) -> float | bool | str:
+        """The value for JSON."""
+        return value if isinstance(value, (float, bool, str)) else self.show(value)
 
     def error(self, value: object, reason: str, kind: type[InputError] = InputError) -> InputError:
         # Python and HTTP callers know an input by its name, and the form by its label.
@@ -168,6 +172,10 @@ class Age(Number):
     def show(self, value: Value) -> str:
         assert isinstance(value, float)
         return age_in_words(value)
+
+    def as_data(self, value: Value) -> float | str:
+        assert isinstance(value, float)
+        return self.show(value) if is_only_a_limit(value) else value
 
 
 @dataclass(frozen=True)

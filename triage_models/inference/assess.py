@@ -1,23 +1,20 @@
 """From one patient to an Assessment."""
 
-from collections.abc import Mapping
-
 import numpy as np
 
-from triage_models.clinical.ages import is_only_a_limit
 from triage_models.clinical.catalogue import VARIABLES
 from triage_models.clinical.patient import Patient, read_patient
 from triage_models.clinical.scores import ScoreResult, all_scores
-from triage_models.clinical.variables import Value
 from triage_models.errors import IncompleteError, InputError
-from triage_models.inference.assessment import Assessment, Estimate, Stage
+from triage_models.inference.assessment import Assessment
 from triage_models.inference.bands import BANDS, band_edges
 from triage_models.inference.estimates import estimates
 from triage_models.inference.library import ModelsDir, load_model
 from triage_models.inference.model import Model
 from triage_models.inference.prediction import Prediction, by_setting
 from triage_models.inference.results import Results
-from triage_models.wording import Note, listed
+from triage_models.inference.stages import stage_now
+from triage_models.wording import Note
 
 _THE_PATIENT = np.ones(1, dtype=bool)
 
@@ -82,42 +79,12 @@ def assess_patient(model: Model, patient: Patient) -> Assessment:
         notes=[note.text for note in notes],
         typed_notes=notes,
         classes=classes or None,
-        stage=_stage_now(prediction, outcomes) if classes else None,
+        stage=stage_now(prediction, outcomes) if classes else None,
         scores=scores_of(model, patient),
-        inputs={name: _as_understood(name, value) for name, value in patient.values.items()},
+        inputs={name: VARIABLES[name].as_data(value) for name, value in patient.values.items()},
         unused=[name for name in patient.values if name not in model.used_inputs],
         caveat=fitted.caveat,
         statement=fitted.statement,
         model=str(fitted.headline.origin),
         model_version=fitted.headline.origin.version,
     )
-
-
-def _stage_now(prediction: Prediction, outcomes: Mapping[str, Estimate]) -> Stage:
-    """The worst stage that a finding shows. It is only a least stage while a blank could hide a worse one."""
-    calculator, setting, patient = prediction.fitted.calculator, prediction.fitted.declared, prediction.patients
-    reached = [place for place, (_, name) in enumerate(calculator.stages) if not name or outcomes[name].decided_by]
-    (stage, outcome), *worse = calculator.stages[reached[-1] :]
-    findings, words = outcomes[outcome].decided_by if outcome else [], calculator.stage_words.get(stage, stage)
-    blanks = {
-        other: [VARIABLES[each].label for each in setting.outcome(name).ruled_out_by if not patient.known(each)[0]]
-        for other, name in worse
-        if name
-    }
-    doubts = [rule.name for rule in patient.meeting(setting.provisional_when)] if worse else []
-    unentered = list(dict.fromkeys(label for labels in blanks.values() for label in labels))
-    reasons = [*findings, *doubts, *([f"{listed(unentered)} not entered"] if unentered else [])]
-    if not (doubts or unentered):
-        return Stage(stage, words, findings or ["No finding of a worse stage is entered"])
-    if findings:
-        return Stage(f"at least {stage}", f"at least {words}", reasons)
-    may_be_worst = doubts or blanks[worse[-1][0]]
-    now = "not known" if may_be_worst else " or ".join([stage, *(other for other in blanks if blanks[other])])
-    return Stage(now, now, reasons)
-
-
-def _as_understood(name: str, value: Value) -> float | bool | str:
-    is_age_limit = name == "age" and isinstance(value, float) and is_only_a_limit(value)
-    if isinstance(value, float | bool | str) and not is_age_limit:
-        return value
-    return VARIABLES[name].show(value)

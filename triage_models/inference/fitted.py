@@ -83,7 +83,8 @@ class FittedOutcome:
         return self._to_bars([term.input for term in self.card.borrowed])
 
     def _to_bars(self, inputs: Sequence[str]) -> Values:
-        return np.equal.outer(np.array(inputs, dtype=str), self.bar_names).astype(float)
+        same = [[own == name for name in self.bar_names] for own in inputs]
+        return np.array(same, dtype=float).reshape(len(inputs), len(self.bar_names))
 
     @cached_property
     def blank_offsets(self) -> Values:

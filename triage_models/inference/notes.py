@@ -40,7 +40,9 @@ def _naming(
     # Each patient's marks as bytes, so that a sentence is written once for all who share it.
     patterns = np.ascontiguousarray(marks.T).view(f"V{len(labels)}").ravel().tolist()
     texts = {pattern: sentence(list(compress(labels, pattern))) for pattern in set(patterns) if any(pattern)}
-    yield NoteColumn(kind, np.array(list(map(texts.get, patterns)), dtype=object), marks.any(axis=0), denies_low)
+    yield NoteColumn(
+        kind, np.array(list(map(texts.get, patterns)), dtype=object), np.logical_or.reduce(marks), denies_low
+    )
 
 
 def about_the_level(patients: Patients, floor: Values) -> Iterator[NoteColumn]:
@@ -124,7 +126,7 @@ def _untested(prediction: Prediction) -> Iterator[NoteColumn]:
     signs = card.added_risk.signs if card.added_risk else ()
     borrowed = [*card.borrowed, *(sign for sign in signs if sign.source)]
     for name in moved.keys() & {term.input for term in borrowed}:
-        moved[name] = view.effects([term for term in borrowed if term.input == name]).any(axis=0)
+        moved[name] = view.patients.anyone_of(view.effect(term) != 0 for term in borrowed if term.input == name)
     return _naming("model", _not_tested, moved, denies_low=False)
 
 
