@@ -85,7 +85,7 @@ def _sense(token: Token, before: list[Token], after: list[Token], names: set[str
         return token.read_as("symptom", "problem")
     if token.text == "od" and names & _EYE:
         return token.read_as("site", "one_side")
-    if token.text in ("hi", "hs") and (names & _BLOW or (token.text == "hs" and "drug" not in names)):
+    if token.text in ("hi", "hs") and _is_head_injury(token, names, before + after):
         return token.read_as("complaint", "head_injury")
     if token.text == "hot" and _stands_alone(before, after):
         return token if names & _INFLAMED else token.read_as("complaint", "fever")
@@ -96,6 +96,13 @@ def _sense(token: Token, before: list[Token], after: list[Token], names: set[str
     if token.text == "hr" and before and before[-1].kind == "number" and not (after and after[0].kind == "number"):
         return token.read_as("now")
     return token
+
+
+def _is_head_injury(token: Token, names: set[str], beside: list[Token]) -> bool:
+    """HI is also homicidal ideation, and HS is also bedtime."""
+    if names & _BLOW or any(each.state == "anticoagulated" for each in beside):
+        return True
+    return token.text == "hs" and "drug" not in names
 
 
 def _stands_alone(before: list[Token], after: list[Token]) -> bool:

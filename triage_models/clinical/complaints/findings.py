@@ -11,10 +11,10 @@ from triage_models.clinical.complaints.vocabulary import COMPLAINTS, Complaint
 
 _SEPARATORS = {"comma", "and", "or", "slash", "stop", "no", "denies", "minus", "signs", "history", "family"}
 VITAL_SITES = {"airway", "breathing", "throat", "swallowing", "speech", "consciousness", "brain", "heart", "vision"}
-_IDLE_ALONE = {("one_side",), ("check",), ("intake",)}
+_IDLE_ALONE = {"one_side", "check", "intake", "urine", "weight", "sleep", "muscle", "hearing"}
 # The longest list that shares one site or symptom.
 _REACH = 6
-_END = Token("stop", (), "", False, "", 0, 0)
+_END = Token("stop", (), "", "", "", 0, 0)
 
 
 class Finding(NamedTuple):
@@ -204,7 +204,7 @@ def _compose(groups: list[_Group], tokens: list[Token]) -> tuple[list[Finding], 
         # What was said of the heart was not read, and may be worse than a known disease.
         if not complaint or tokens[site].text == "heart":
             unused.append(site)
-    return findings, [position for position in unused if tokens[position].names not in _IDLE_ALONE]
+    return findings, [position for position in unused if tokens[position].names[0] not in _IDLE_ALONE]
 
 
 def _is_own_complaint(site: Token, symptoms: list[Token]) -> bool:

@@ -15,7 +15,7 @@ def _meaning(entry: Entry) -> Meaning:
     name = entry.heading[0]
     if entry.section == "circumstance":
         return Meaning("circumstance", (name,))
-    return Meaning("filler", ("no_denial",)) if name == "nothing" else Meaning("complaint", (name,), is_hint=True)
+    return Meaning("filler", ("no_denial",)) if name == "nothing" else Meaning("complaint", (name,), mark="?")
 
 
 _PARTS = {entry.heading[0]: entry.lines[0] for entry in IDIOM_ENTRIES if entry.section == "part"}

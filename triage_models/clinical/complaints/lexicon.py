@@ -16,7 +16,8 @@ class Meaning(NamedTuple):
     kind: str
     names: tuple[str, ...] = ()
     state: str = ""
-    is_hint: bool = False
+    mark: str = ""
+    """A "?" for a mere hint of the complaint, "!" for a grave form of it."""
 
 
 class Branch(dict[str, "Branch"]):
@@ -94,7 +95,7 @@ class Lexicon:
     def _add_complaints(self) -> None:
         parts = {"", *(entry.heading[0] for entry in WORD_ENTRIES if entry.section in ("site", "symptom"))}
         keys: dict[Phrase, dict[str, None]] = defaultdict(dict)
-        hints = set()
+        marks = {}
         for entry in COMPLAINT_ENTRIES:
             key, label, *_ = entry.heading
             for term in (label, *entry.terms):
@@ -102,12 +103,12 @@ class Lexicon:
                 if plus and site in parts and symptom in parts:
                     self.pairs[site, symptom] = COMPLAINTS[key]
                     self.of_site[site].add(COMPLAINTS[key])
-                elif not self._is_composed(phrase := self._phrase(term.removeprefix("?"))) or term != label:
+                elif not self._is_composed(phrase := self._phrase(term.lstrip("?!"))) or term != label:
                     keys[phrase][key] = None
-                    if term.startswith("?"):
-                        hints.add(phrase)
+                    if term[0] in "?!":
+                        marks[phrase] = term[0]
         for phrase, names in keys.items():
-            self.meanings.setdefault(phrase, Meaning("complaint", tuple(names), is_hint=phrase in hints))
+            self.meanings.setdefault(phrase, Meaning("complaint", tuple(names), mark=marks.get(phrase, "")))
 
     def _is_composed(self, phrase: Phrase) -> bool:
         # "Back pain" must stay two words, or "neck and back pain" would lose the neck.

@@ -60,11 +60,14 @@ _MEASURES = {
         (249, "high_blood_sugar"),
     ),
     "hemoglobin": _Measure("ha?emoglobin|hg?b", (1, 25), (8, "anemia")),
-    "lactate": _Measure("lactate|lactic(?: acid)?", (0.1, 35), over=(2, "abnormal_blood_test")),
+    "lactate": _Measure(
+        r"lactate|lactic(?: acid)?|lac(?= \d+\.\d(?! ?(?:cm|mm|in|x)))", (0.1, 35), over=(2, "abnormal_blood_test")
+    ),
     "inr": _Measure("inr", (0.5, 30), over=(4, "abnormal_blood_test")),
     "potassium": _Measure(r"potassium|k\+?", (1, 12), (3, "abnormal_blood_test"), (5.99, "high_potassium")),
     "sodium": _Measure(r"sodium|na\+?", (90, 200), (130, "abnormal_blood_test"), (150, "abnormal_blood_test")),
     "ph": _Measure("ph", (6.3, 8), (7.3, "abnormal_blood_test")),
+    "neutrophils": _Measure("anc|neutrophils?(?: count)?|neuts?", (0, 30), (1, "blood_disorder")),
     "platelets": _Measure("platelets?(?: count)?|plts?", (1, 3000), (100, "blood_disorder")),
 }
 _GLUCOSE_PER_MMOL, _LACTATE_PER_MMOL, _HEMOGLOBIN_PER_MMOL = 18.016, 9.008, 1.611
@@ -195,7 +198,7 @@ def _standard(name: str, amount: float, unit: str) -> float:
         return amount * _HEMOGLOBIN_PER_MMOL
     if name == "hemoglobin" and (unit in ("g/l", "gm/l") or (amount > 22 and not unit)):
         return amount / 10
-    if name == "platelets" and amount > 3000:
+    if (name == "platelets" and amount > 3000) or (name == "neutrophils" and amount >= 100):
         return amount / 1000
     if name == "lactate" and unit.startswith("mg"):
         return amount / _LACTATE_PER_MMOL

@@ -22,6 +22,7 @@ from triage_models.errors import InputError
 
 MAX_LENGTH = 2000
 _DENIAL = re.compile(r"\b(?:no|not|non|nil|never|without|denies)[ -](?:\w+ )?(?:\w+ or |\w+/)*$")
+_PLACE = re.compile(r"\b(?:at|in|near|visiting|trip to|back from) ([A-Z][a-z]+)\b")
 _DIGIT = re.compile(r"\d")
 _OF_PREGNANCY = {"pregnancy", "pregnancy_problem", "bleeding_in_pregnancy", "labor", "reduced_fetal_movements"}
 _IMPLIED = dict.fromkeys(_OF_PREGNANCY, "pregnant") | {"postpartum": "postpartum"}
@@ -105,10 +106,14 @@ def _read(text: str) -> tuple[ParsedComplaint, list[Token], list[Finding]]:
         present = [*present, Finding(drug, drug, COMPLAINTS["head_injury_on_anticoagulants"])]
     affirmed = {finding.complaint.key: finding.complaint for finding in present}
     circumstances += states
+    circumstances += ["named_emergency" for finding in present if tokens[finding.start].mark == "!"]
     circumstances += [_IMPLIED[key] for key in affirmed if key in _IMPLIED]
     values, weeks = _amounts(stretches) if stretches else ((), None)
     if findings or states or any(name != "age" for name, _ in values):
         unknown = unread(plain_text, tokens, unused, findings, present) + scope.doubtful_dates(tokens, past)
+        if unknown:
+            named_places = {name.lower() for name in _PLACE.findall(text)}
+            unknown = [word for word in unknown if word not in named_places]
     else:
         # Where nothing was found, even filler may have been the complaint.
         unknown = text.split()

@@ -101,7 +101,7 @@ def _past(tokens: list[Token], findings: list[Finding]) -> set[Finding]:
 
 def suspected(tokens: list[Token], present: list[Finding]) -> frozenset[Complaint]:
     """The complaints that every mention only queries ("?PE", "r/o DKA") or hints at ("fruity breath")."""
-    if not any(token.is_hint or token.text in _QUERIES for token in tokens):
+    if not any(token.mark == "?" or token.text in _QUERIES for token in tokens):
         return frozenset()
     stated = {each.complaint for each in present if not _is_queried(tokens, each)}
     return frozenset(each.complaint for each in present) - stated
@@ -110,7 +110,7 @@ def suspected(tokens: list[Token], present: list[Finding]) -> frozenset[Complain
 def _is_queried(tokens: list[Token], finding: Finding) -> bool:
     before = takewhile(lambda token: token.text not in (",", ".", ";", "\n"), reversed(tokens[: finding.start]))
     beside = [*before, *tokens[finding.end + 1 : finding.end + 2]]
-    return tokens[finding.start].is_hint or any(token.text in _QUERIES for token in beside)
+    return tokens[finding.start].mark == "?" or any(token.text in _QUERIES for token in beside)
 
 
 def doubtful_dates(tokens: list[Token], past: list[Finding]) -> list[str]:

@@ -19,7 +19,7 @@ WORD = re.compile(
     """,
     re.VERBOSE,
 )
-PLAIN_WORD = re.compile(r"[a-z]+|[\d/]+|\+{3}")
+PLAIN_WORD = re.compile(r"[a-z]+|[\d/]+|\+{2,3}")
 _BRITISH = re.compile(r"[ao]e(?=[a-z]{2}|a)")
 _NOT_PLAIN = re.compile(r"['[\]|=\t\\]")
 _PLAIN = str.maketrans(

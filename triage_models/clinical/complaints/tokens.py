@@ -23,13 +23,13 @@ class Token:
     kind: str
     names: tuple[str, ...]
     state: str
-    is_hint: bool
+    mark: str
     text: str
     start: int
     end: int
 
     def read_as(self, kind: str, *names: str) -> "Token":
-        return Token(kind, names, self.state, self.is_hint, self.text, self.start, self.end)
+        return Token(kind, names, self.state, self.mark, self.text, self.start, self.end)
 
 
 @dataclass(slots=True)
@@ -97,13 +97,13 @@ def _phrases(words: list[_Word]) -> list[Token]:
         start = end
         if not meaning and typed in known.little:
             continue
-        kind, names, state, is_hint = meaning or _unlisted(first.typed)
+        kind, names, state, mark = meaning or _unlisted(first.typed)
         # A phrase shares its pain with a site beside it: "chest pain in pregnancy", "chronic pain in chest".
         if kind == "complaint" and first.typed in ("pain", "pressure") and tokens and tokens[-1].kind == "site":
-            tokens.append(Token("symptom", (first.typed,), "", False, first.typed, first.start, first.end))
-        tokens.append(Token(kind, names, state, is_hint, typed, first.start, last.end))
+            tokens.append(Token("symptom", (first.typed,), "", "", first.typed, first.start, first.end))
+        tokens.append(Token(kind, names, state, mark, typed, first.start, last.end))
         if kind == "complaint" and last.typed == "pain" and end < len(words) and words[end].typed in known.little:
-            tokens.append(Token("symptom", ("pain",), "", False, "pain", last.start, last.end))
+            tokens.append(Token("symptom", ("pain",), "", "", "pain", last.start, last.end))
     return tokens
 
 
@@ -167,6 +167,6 @@ def _unlisted(word: str) -> Meaning:
         return Meaning("minus")
     if word[0] == "(":
         return Meaning("signs", tuple(sign for sign in word if sign in "+-"))
-    if is_harmless(word):
+    if is_harmless(word) or (len(word) == 1 and word.isascii() and word.isalpha()):
         return Meaning("filler", ("everyday",))
     return Meaning("number" if _NUMBER.fullmatch(word) else "unknown")

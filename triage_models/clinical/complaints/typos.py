@@ -1,5 +1,6 @@
 """The word that a typo stands for."""
 
+import re
 from functools import cache
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from rapidfuzz.distance import OSA
 from triage_models.clinical.complaints.lexicon import lexicon
 from triage_models.clinical.complaints.spelling import fold
 
+_SUFFIX = re.compile(r"(?<=\w{4})(?:ed|ing|ally|ly)$|(?<=(\w))\1(?:ed|ing)$")
 _NO_VOWELS = str.maketrans("", "", "aeiou")
 
 
@@ -26,7 +28,10 @@ def is_harmless(word: str) -> bool:
 
 def is_ordinary(word: str) -> bool:
     """Whether this word is harmless only beside a minor complaint: a walnut is not, beside a hoarse voice."""
-    return fold(word) in _listed("ordinary_words.txt")
+    if fold(word) in _listed("harmless_words.txt"):
+        return False
+    stems = {word[: match.start()] + ending for match in _SUFFIX.finditer(word) for ending in ("", "e")}
+    return fold(word) in _listed("ordinary_words.txt") or not stems.isdisjoint(_listed("harmless_words.txt"))
 
 
 def _nearest(word: str) -> str | None:
