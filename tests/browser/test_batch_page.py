@@ -84,6 +84,14 @@ def test_a_questioned_column_is_scored_once_it_is_answered(page):
     expect(page.get_by_text("Scored 2 of 2 rows")).to_be_visible()
 
 
+def test_foreign_headers_are_read_at_one_tap(page):
+    upload(page, "Alter;Puls;Blutdruck\n71;124;92/54\n")
+    page.get_by_role("button", name="Yes: read Age, Pulse, SBP").click()
+    expect(page.get_by_text("Scored 1 of 1 rows")).to_be_visible()
+    scored = pd.read_csv(io.BytesIO(downloaded(page, "Download results")), sep=";", decimal=",")
+    assert scored["risk"][0] == pytest.approx(assess("critical-illness", age=71, pulse=124, bp="92/54").risk, abs=1e-6)
+
+
 def test_two_columns_for_one_input_can_be_mended(page):
     upload(page, "age,HR,HR\n67,90,150\n")
     expect(page.get_by_text("“HR#2” and “HR#3” both hold Pulse")).to_be_visible()

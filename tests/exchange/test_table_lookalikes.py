@@ -165,3 +165,8 @@ def test_a_frame_s_index_is_read_and_its_bins_are_carried_along():
     results = assess_table("trauma", frame)
     assert results["risk"].tolist() == pytest.approx([assess("trauma", **THREE_INJURIES).risk] * 3, abs=1e-6)
     assert not results["provisional"].any() and "gcs" not in results
+
+
+@pytest.mark.parametrize("header", ["PCR (mg/dl)", "pcr_mg_dl", "Proteína C reactiva, mg/dL"])
+def test_naming_a_column_keeps_the_unit_in_its_header(header):
+    assert_as_on_the_form("bs-ewm", f'age,"{header}"\n70,14', {"age": 70, "crp": 140}, columns={header: "crp"})

@@ -1,5 +1,6 @@
 """How an upload was understood, with the controls that correct it. `news` is from `upload_reading`."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -60,7 +61,11 @@ def show_questions(model: Model, news: Mapping[str, Any], work: Work) -> None:
             _choose_meanings(model, unread[:MOST_SHOWN], work, "asked")
             left_out = dict.fromkeys(column.key for column in unread)
             label = "Leave them all out" if unread[1:] else "Leave it out"
-            st.button(label, on_click=work.corrections.columns.update, args=(left_out,))
+            with st.container(horizontal=True):
+                if guesses := _guesses(columns):
+                    names = ", ".join(VARIABLES[name].label for name in guesses.values())
+                    st.button(f"Yes: read {names}", on_click=work.corrections.columns.update, args=(guesses,))
+                st.button(label, on_click=work.corrections.columns.update, args=(left_out,))
         if first := news["possible_id"]:
             answer = work.corrections.columns.update
             st.text(f"Some rows differ only in their injuries or complaint. Does {first.name} name the patient?")
@@ -81,6 +86,14 @@ def show_questions(model: Model, news: Mapping[str, Any], work: Work) -> None:
             with st.container(horizontal=True):
                 st.button("Yes, read as blank", on_click=setattr, args=(work.corrections, "missing", list(codes)))
                 st.button("No, as measured", on_click=setattr, args=(work.corrections, "missing", []))
+
+
+def _guesses(columns: Sequence[Column]) -> dict[str, str]:
+    """The input for each column that alone looks like one which no column holds."""
+    held = {name for column in columns for name in column.inputs}
+    counts = Counter(column.resembles for column in columns)
+    names = {each.label: name for name, each in VARIABLES.items() if name not in held and counts[each.label] == 1}
+    return {column.key: names[column.resembles] for column in columns if column.resembles in names}
 
 
 def show_columns(model: Model, news: Mapping[str, Any], work: Work) -> None:

@@ -189,6 +189,13 @@ def unit_spelled(variable: Variable, text: str) -> str | None:
         return None if plain_name(text) in ("", "min") else spellings.get(plain_name(text))
 
 
+def unit_at_the_end(variable: Variable, header: str) -> str | None:
+    """The unit of a header whose name is not understood, as in `PCR (mg/dl)` or `pcr_mg_dl`."""
+    endings = (header[gap.start() :].strip(" _,.") for gap in _BREAK.finditer(header[:LONGEST_HEADER]))
+    # A letter or two alone, as in edad_d, could be anything.
+    return next(filter(None, (unit_spelled(variable, ending) for ending in endings if len(ending) > 2)), None)
+
+
 def _inputs_named(text: str) -> tuple[str, ...]:
     if plain_name(text) in BOTH_PRESSURES:
         return PRESSURES

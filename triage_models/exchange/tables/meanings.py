@@ -10,7 +10,7 @@ from triage_models.errors import InputError
 from triage_models.exchange.tables import header_words
 from triage_models.exchange.tables.birth_dates import is_a_date
 from triage_models.exchange.tables.gcs_words import GCS_PARTS
-from triage_models.exchange.tables.headers import Column, understand
+from triage_models.exchange.tables.headers import Column, understand, unit_at_the_end
 from triage_models.exchange.tables.lookalikes import fits, with_resemblance
 from triage_models.exchange.tables.sheet import Sheet
 from triage_models.exchange.tables.survey import Sample
@@ -48,6 +48,8 @@ def _corrected(header: str, meaning: str | None) -> Column:
     own = understand(header)
     if (own.inputs, own.role) == (column.inputs, column.role):
         return replace(column, unit=column.unit or own.unit, coding=column.coding or own.coding)
+    if column.inputs and column.role == "value" and not column.unit:
+        return replace(column, unit=unit_at_the_end(column.variable, header))
     return column
 
 

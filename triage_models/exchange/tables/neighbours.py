@@ -27,7 +27,7 @@ def adding_rows(cells: pd.DataFrame, columns: Sequence[Column], id_places: Seque
 
     def as_above(place: int) -> Mask:
         texts = as_text(cells[place])
-        return np.asarray(pc.equal(*(pc.ascii_lower(texts.take(each)) for each in (rows, rows - 1))))
+        return np.asarray(pc.equal(pc.ascii_lower(texts.take(rows)), pc.ascii_lower(texts.take(rows - 1))))
 
     def is_blank(place: int) -> Mask:
         return ~is_filled(cells[place].iloc[rows], _BLANK_OR_DITTO)
@@ -35,10 +35,8 @@ def adding_rows(cells: pd.DataFrame, columns: Sequence[Column], id_places: Seque
     # The first column or two leave few rows to look at.
     for place in values:
         if not len(rows):
-            break
+            return rows
         rows = rows[as_above(place) | is_blank(place)]
-    if not len(rows):
-        return rows
     adds, shares_an_id, has_an_id, leaves_out = np.zeros((4, len(rows)), dtype=bool)
     for place in lists:
         adds |= ~is_blank(place) & ~as_above(place)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,42 +11,34 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from triage_models.clinical.arrays import Mask
-from triage_models.clinical.variables import quoted
-from triage_models.errors import InputError
 from triage_models.exchange.tables.blanks import as_text, is_filled
 from triage_models.exchange.tables.dates import TIME_OF_DAY
-from triage_models.exchange.tables.headers import Column, understand
+from triage_models.exchange.tables.headers import Column
 from triage_models.exchange.tables.neighbours import adding_rows
 from triage_models.exchange.tables.one_ahead import one_ahead
 from triage_models.exchange.tables.sheet import Block, Sheet
+from triage_models.exchange.tables.summaries import repeated_headers, summary_labels
 from triage_models.exchange.tables.survey import CELLS_AT_ONCE
 
 RowNumbers = NDArray[np.intp]
 """Counted from 0 at the first row under the header, and rising."""
 
-LABEL_COLUMNS = 3
 OTHER_VALUES = "another row of this patient has other values or injuries, and was not read with this one"
 
-_STATISTIC = r"(\s*[:(±=].*)?\s*$"
-_SUMMARY = (
-    r"(?i)^\s*((.* |sub-?)?(totals?|average)|mean|avg|median|sum|sd|std\.? ?(dev\w*)?|stdev|standard deviation|iqr"
-    rf"|count|minimum|maximum|overall|mittelwert|summe|gesamt|moyenne|m[eé]dia|promedio|totale){_STATISTIC}"
-)
-# Max and Min are names too.
-_PERHAPS_SUMMARY = rf"(?i)^\s*(min|max|n|range){_STATISTIC}"
 _NO_ID = np.uint64(0)
+_NO_ROWS = partial(np.zeros, 0, dtype=np.intp)
 
 
 @dataclass(frozen=True)
 class Rows:
-    summaries: RowNumbers = field(default_factory=lambda: np.zeros(0, dtype=np.intp))
+    summaries: RowNumbers = field(default_factory=_NO_ROWS)
     combined: pd.DataFrame = field(default_factory=pd.DataFrame)
     """For each row of a patient who has several, the inputs' cells from all of them."""
-    repeats: RowNumbers = field(default_factory=lambda: np.zeros(0, dtype=np.intp))
+    repeats: RowNumbers = field(default_factory=_NO_ROWS)
     """The combined rows, less the first of each patient."""
-    conflicting: RowNumbers = field(default_factory=lambda: np.zeros(0, dtype=np.intp))
+    conflicting: RowNumbers = field(default_factory=_NO_ROWS)
     """Rows that lack something which another row of the same patient has, and that cannot be combined with it."""
-    alike: RowNumbers = field(default_factory=lambda: np.zeros(0, dtype=np.intp))
+    alike: RowNumbers = field(default_factory=_NO_ROWS)
     """Neighbours that look like one patient, and have no id to say so."""
 
     def account(self) -> Iterator[str]:
@@ -83,6 +76,7 @@ def find_rows(sheet: Sheet, columns: Sequence[Column], possible_id: int | None) 
     del marks
     summary[list(sheet.summary_rows)] = True
     labelled = summary | perhaps
+    # "Max" is a statistic only next to another.
     summary |= perhaps & (np.append(labelled[1:], False) | np.append(False, labelled[:-1]))
     continues[list(sheet.continued_rows)] = True
     continues &= ~summary & ~np.append(True, summary[:-1])
@@ -99,6 +93,7 @@ def find_rows(sheet: Sheet, columns: Sequence[Column], possible_id: int | None) 
         cells, faulty = _gathered(sheet.blocks(size), columns, rows)
         patients = pd.DataFrame({"id": ids[rows], "has_age": has_age[rows], "faulty": faulty}, index=rows)
         found = Rows(found.summaries, *_combine(cells, patients, columns))
+    # Rows with one id have been dealt with above.
     later = np.concatenate(adding)
     later = later[~summary[later] & ~summary[later - 1] & ((ids[later] != ids[later - 1]) | (ids[later] == _NO_ID))]
     return replace(found, alike=np.union1d(later - 1, later))
@@ -136,45 +131,10 @@ def _marks(block: Block, columns: Sequence[Column]) -> tuple[NDArray[Any], ...]:
         # With no ids, any other row without an age is as likely a new patient.
         injuries = [place for place in used if columns[place].inputs == ("icd10",)]
         continues &= any_filled(injuries, continues) & ~any_filled([*set(used) - set(injuries)], continues)
-    summary, perhaps = _summary_labels(cells)
+    summary, perhaps = summary_labels(cells)
     for place in ages[:1]:
-        summary |= _repeated_headers(cells, columns, place)
+        summary |= repeated_headers(cells, columns, place)
     return ids, has_age, continues, summary, perhaps
-
-
-def _repeated_headers(cells: pd.DataFrame, columns: Sequence[Column], age_place: int) -> Mask:
-    """Files that were joined keep each one's header. One that differs would have its rows read wrongly."""
-    repeated = np.zeros(len(cells), dtype=bool)
-    if cells[age_place].dtype.kind in "iufbM":
-        return repeated
-    ages = as_text(cells[age_place])
-    for row in pc.indices_nonzero(pc.match_substring_regex(ages, r"^\s*[A-Za-z]{2}")).to_pylist():
-        if not understand(ages[row].as_py()).inputs:
-            continue
-        for cell, column in zip(cells.iloc[row], columns, strict=True):
-            again, first = understand(str(cell)), understand(column.header)
-            if column.used and (again.inputs, again.unit) != (first.inputs, first.unit):
-                raise InputError(
-                    f"A second table starts further down: it has {quoted(cell)} under {column.name}. Give each table "
-                    "a file or a sheet of its own."
-                )
-        repeated[row] = True
-    return repeated
-
-
-def _summary_labels(cells: pd.DataFrame) -> tuple[Mask, Mask]:
-    """By each row's first cell that is filled."""
-    summary, perhaps = np.zeros((2, len(cells)), dtype=bool)
-    rows = np.arange(len(cells))
-    for place in cells.columns[:LABEL_COLUMNS]:
-        column = cells[place].iloc[rows]
-        if column.dtype.kind not in "iufbM":
-            texts = as_text(column)
-            summary[rows], perhaps[rows] = (
-                pc.match_substring_regex(texts, each) for each in (_SUMMARY, _PERHAPS_SUMMARY)
-            )
-        rows = rows[~is_filled(column)]
-    return summary, perhaps
 
 
 def _gathered(blocks: Iterator[Block], columns: Sequence[Column], rows: RowNumbers) -> tuple[pd.DataFrame, Mask]:
@@ -187,9 +147,8 @@ def _gathered(blocks: Iterator[Block], columns: Sequence[Column], rows: RowNumbe
         faulty.append(np.isin(chosen, list(block.faults)))
         start += len(block.cells)
     cells = pd.concat(parts).set_axis(rows)
-    return cells.where(
-        np.column_stack([is_filled(cells[place], columns[place].blanks) for place in places])
-    ), np.concatenate(faulty)
+    filled = np.column_stack([is_filled(cells[place], columns[place].blanks) for place in places])
+    return cells.where(filled), np.concatenate(faulty)
 
 
 def _combine(

@@ -1,0 +1,58 @@
+"""Rows that are no patient: totals, averages, and a header that comes again."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from triage_models.clinical.arrays import Mask
+from triage_models.clinical.variables import quoted
+from triage_models.errors import InputError
+from triage_models.exchange.tables.blanks import as_text, is_filled
+from triage_models.exchange.tables.headers import Column, understand
+
+LABEL_COLUMNS = 3
+
+_STATISTIC = r"(\s*[:(±=].*)?\s*$"
+_SUMMARY = (
+    r"(?i)^\s*((.* |sub-?)?(totals?|average)|mean|avg|median|sum|sd|std\.? ?(dev\w*)?|stdev|standard deviation|iqr"
+    rf"|count|minimum|maximum|overall|mittelwert|summe|gesamt|moyenne|m[eé]dia|promedio|totale){_STATISTIC}"
+)
+# Max and Min are names too.
+_PERHAPS_SUMMARY = rf"(?i)^\s*(min|max|n|range){_STATISTIC}"
+
+
+def summary_labels(cells: pd.DataFrame) -> tuple[Mask, Mask]:
+    """Whether each row's first filled cell names a statistic, and whether it may."""
+    summary, perhaps = np.zeros((2, len(cells)), dtype=bool)
+    rows = np.arange(len(cells))
+    for place in cells.columns[:LABEL_COLUMNS]:
+        if cells[place].dtype.kind not in "iufbM":
+            # Most are ids or ages, which need no pattern.
+            rows = rows[~np.asarray(pc.ascii_is_decimal(as_text(cells[place].iloc[rows])))]
+            texts = as_text(cells[place].iloc[rows])
+            summary[rows] = pc.match_substring_regex(texts, _SUMMARY)
+            perhaps[rows] = pc.match_substring_regex(texts, _PERHAPS_SUMMARY)
+        rows = rows[~is_filled(cells[place].iloc[rows])]
+    return summary, perhaps
+
+
+def repeated_headers(cells: pd.DataFrame, columns: Sequence[Column], age_place: int) -> Mask:
+    """Files that were joined keep each one's header. One that differs would have its rows read wrongly."""
+    repeated = np.zeros(len(cells), dtype=bool)
+    if cells[age_place].dtype.kind in "iufbM":
+        return repeated
+    ages = as_text(cells[age_place])
+    for row in pc.indices_nonzero(pc.match_substring_regex(ages, r"^\s*[A-Za-z]{2}")).to_pylist():
+        if not understand(ages[row].as_py()).inputs:
+            continue
+        for cell, column in zip(cells.iloc[row], columns, strict=True):
+            again, first = understand(str(cell)), understand(column.header)
+            if column.used and (again.inputs, again.unit) != (first.inputs, first.unit):
+                raise InputError(
+                    f"A second table starts further down: it has {quoted(cell)} under {column.name}. Give each table "
+                    "a file or a sheet of its own."
+                )
+        repeated[row] = True
+    return repeated
