@@ -82,7 +82,7 @@ def figure(estimate: Estimate) -> str:
         return estimate.sentence
     return (
         f"{estimate.label}: {percent(estimate.risk)} (95% interval {interval(estimate)}); "
-        f"average patient {percent(estimate.baseline)}."
+        f"average patient {percent(estimate.average)}."
     )
 
 
