@@ -12,6 +12,7 @@ from triage_models.clinical.flags.signs import (
     NOT_ALERT,
     PREGNANT,
     RECENT_BIRTH,
+    is_intubated,
     most_gcs,
 )
 
@@ -27,7 +28,7 @@ _SHOCK_INDEX_IS_BENIGN = AllOf(
 
 FLAGS = (
     Flag("Not alert", NOT_ALERT),
-    Flag("Intubated", lambda intubated: intubated == 1),
+    Flag("Intubated", is_intubated),
     Flag("SpO2 under 90%", HYPOXIC),
     Flag("Needs 50% oxygen or more", lambda fio2: fio2 >= 50),
     Flag("Pulse under 40", lambda pulse: pulse < 40, unless=CHILD),
