@@ -64,7 +64,7 @@ def test_search_keeps_to_its_limit():
      ("mvc", 58050), ("fall", 58100), ("cp", 10501), ("epigastric pain", 15453), ("itchy eye", 13202)],
 )  # fmt: skip
 def test_typed_text_meets_its_survey_code(text, code):
-    assert read_complaint(text).complaints == (complaint_of(code),)
+    assert read_complaint(text).complaints == (complaint_of(code, age=70),)
 
 
 def test_survey_codes_are_covered_and_every_group_has_visits(shared):
@@ -72,8 +72,13 @@ def test_survey_codes_are_covered_and_every_group_has_visits(shared):
         mentions = {int(row["code"]): int(row["n_mentions"]) for row in csv.DictReader(file)}
     by_group = Counter()
     for code, count in mentions.items():
-        if complaint := complaint_of(code):
+        if complaint := complaint_of(code, age=70):
             by_group[complaint.group] += count
     assert by_group.total() > 0.99 * sum(mentions.values())
     assert min(by_group[complaint.group] for complaint in COMPLAINTS.values()) >= 200
-    assert complaint_of(-9) is None
+    assert complaint_of(-9, age=70) is None
+
+
+def test_the_code_for_other_mental_symptoms_is_delirium_only_in_the_old():
+    assert complaint_of(11650, age=25).key == "psychiatric_evaluation"
+    assert complaint_of(11650, age=75).key == "altered_mental_status"

@@ -28,6 +28,7 @@ EDITS = {
         ('("m", "man"))', '("m", "man")), Option("female", "female")'),
     ],
     "clinical/complaints/complaints.txt": [("\nsuicidal_thoughts |", "\nsuicidal_ideation |")],
+    "clinical/flags/combinations.txt": [("suicidal_thoughts", "suicidal_ideation")],
     "clinical/icd10/injury.py": [('"burn": r"T[23]"', '"burn": r"T2"')],
 }
 SCORE = """

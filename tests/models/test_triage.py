@@ -128,3 +128,25 @@ def test_the_floor_is_stored_beside_the_nurses_levels():
     rules = {rule.name: rule for rule in load_model("critical-illness").evidence["adults"].floors}
     ours, nurses = rules["Floor 1 or 2"], rules["Nurse's level 1 or 2"]
     assert nurses.caught.value < ours.caught.value and ours.share.high < ours.caught.low / 2
+
+
+@pytest.mark.parametrize(
+    "stated", ["DKA", "ruptured AAA", "STEMI", "subdural on CT", "septic shock", "perforated ulcer"]
+)
+def test_a_stated_grave_diagnosis_is_mostly_admitted(stated):
+    assert triage(stated).outcomes["admission"].risk > 0.4
+
+
+@pytest.mark.parametrize("queried", ["?PE", "r/o PE", "possible DKA"])
+def test_a_diagnosis_that_is_only_queried_is_flagged_but_scored_as_a_symptom(queried):
+    result = triage(queried)
+    assert result.triage_floor == 2 and result.outcomes["admission"].risk < 0.3
+
+
+def test_a_queried_diagnosis_takes_nothing_from_a_stated_one():
+    assert triage("DKA, ?PE").risk >= triage("DKA").risk > 3 * triage("?DKA").risk
+
+
+def test_a_childs_cancer_counts():
+    with_cancer, without = (child(9, 0, "fever", cancer=answer) for answer in ("yes", "no"))
+    assert with_cancer.outcomes["admission"].risk > 1.5 * without.outcomes["admission"].risk

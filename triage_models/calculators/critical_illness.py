@@ -3,6 +3,7 @@
 from triage_models.calculators import critical_illness_children as children
 from triage_models.calculators import shared
 from triage_models.calculators.declaration import Calculator, Outcome, Paper, Section, Setting
+from triage_models.clinical.flags.in_complaint import says
 from triage_models.clinical.flags.signs import is_pregnant
 from triage_models.clinical.formula import Rule
 
@@ -15,9 +16,7 @@ OUTCOMES = (
     Outcome("icu_or_ed_death", "Intensive care, or death in the ED", "go to intensive care or die in the ED"),
     Outcome("admission", "Admission", "are admitted, transferred or die in the ED", column="p_admission"),
 )
-NOT_UNDERSTOOD = Rule(
-    "some words of the complaint were not understood", lambda complaint: complaint.where(lambda parsed: parsed.unknown)
-)
+NOT_UNDERSTOOD = Rule("some words of the complaint were not understood", lambda complaint: says(complaint, "unknown"))
 
 CRITICAL_ILLNESS = Calculator(
     name="critical-illness",
@@ -54,8 +53,8 @@ CRITICAL_ILLNESS = Calculator(
             headline="icu_or_ed_death",
             key_inputs=("complaint", "sbp", "pulse", "respiratory_rate", "spo2"),
             provisional_when=(NOT_UNDERSTOOD,),
-            # In 2016-20, this and the red flags together raised just under a quarter of adults.
-            urgent_from=0.05,
+            # In 2016-20, this and the red flags raised just under a quarter of adults, and caught three events in four.
+            urgent_from=0.045,
         ),
         Setting(
             name="children",

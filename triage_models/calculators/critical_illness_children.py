@@ -24,6 +24,10 @@ BY_AGE = (
 )
 # fmt: on
 
+CONDITIONS = tuple(
+    Feature(name, options=(False, True), direction=1)
+    for name in ("cancer", "chronic_kidney_disease", "diabetes", "neurological_disease")
+)
 FEATURES = (
     # Infants are admitted most, and then teenagers, so age has no worse direction.
     Feature("age"),
@@ -35,6 +39,8 @@ FEATURES = (
     Feature("complaint", "gravest", direction=1),
     Feature("triage_level", options=tuple(TRIAGE_LEVEL.codes), direction=-1),
     Feature("ambulance", options=(False, True), direction=1),
+    Feature("pain_score", direction=1),
+    *CONDITIONS,
 )
 
 # The records hold no consciousness, and too many of their alarming numbers are slips of the pen: of children charted

@@ -10,9 +10,10 @@ Level = bool | float | str
 @dataclass(frozen=True)
 class Feature:
     input: str
-    kind: Literal["value", "below", "above", "option", "gravest", "burden"] = "value"
+    kind: Literal["value", "below", "above", "option", "gravest", "stated", "burden"] = "value"
     """`below` and `above` are the distance beyond `limit`. Of a list of injuries or complaints, `gravest` is the
-    highest weight and `burden` the sum of those above zero, so neither can fall when an item is added."""
+    highest weight and `burden` the sum of those above zero, so neither can fall when an item is added. `stated` is
+    the highest among the complaints that are not merely suspected."""
     limit: float = 0
     options: tuple[Level, ...] = ()
     """For `option`, the one that counts. For the `value` of a choice, its scale: the first is 0, the next 1."""

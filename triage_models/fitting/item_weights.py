@@ -1,7 +1,9 @@
 """What each injury or complaint says by itself. Rare codes are too many for trees, so they are weighed first."""
 
 import numpy as np
-from scipy.sparse import csr_matrix
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.sparse import csr_matrix, hstack
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
@@ -31,13 +33,19 @@ def keys_by_patient(column: CodeListColumn) -> tuple[csr_matrix, list[str]]:
     return matrix[:, common], [vectorizer.feature_names_[place] for place in common]
 
 
-def item_weights(matrix: csr_matrix, keys: list[str], labels: Values, penalty: float) -> Weights:
-    """A ridge regression on each item and its families, so that a rare item stays near its family."""
+def item_weights(
+    matrix: csr_matrix, keys: list[str], labels: Values, penalty: float, beside: NDArray[np.float32] | None = None
+) -> Weights:
+    """A ridge regression on each item and its families, so that a rare item stays near its family.
+
+    With other features `beside` them, the weights are what an item adds to those.
+    """
     rows = known(labels) & (matrix.getnnz(axis=1) > 0)
     if len(np.unique(labels[rows])) < 2:
         return Weights()
-    regression = LogisticRegression(C=1 / penalty, solver="newton-cg", tol=1e-7).fit(matrix[rows], labels[rows])
-    effects = dict(zip(keys, regression.coef_[0].tolist(), strict=True))
+    columns = matrix if beside is None else hstack([matrix, csr_matrix(_standardised(beside))], format="csr")
+    regression = LogisticRegression(C=1 / penalty, solver="newton-cg", tol=1e-7).fit(columns[rows], labels[rows])
+    effects = dict(zip(keys, regression.coef_[0, : len(keys)].tolist(), strict=True))
 
     def weight(item: Injury | Complaint) -> float:
         return round(sum(effects.get(key, 0.0) for key in lineage(item)), 3)
@@ -48,3 +56,9 @@ def item_weights(matrix: csr_matrix, keys: list[str], labels: Values, penalty: f
         return Weights(complaints={each.label: weight(each) for each in COMPLAINTS.values()}, groups=groups)
     injuries = (injury_of(code.replace(".", "")) for code in titles())
     return Weights(codes={injury.full_code: weight(injury) for injury in injuries})
+
+
+def _standardised(features: NDArray[np.float32]) -> Values:
+    """A blank is the mean. A far outlier is drawn in, as its effect will not go on in a straight line."""
+    table = pd.DataFrame(features, dtype=float)
+    return ((table - table.mean()) / table.std()).fillna(0).clip(-4, 4).to_numpy()

@@ -138,7 +138,9 @@ class ModelView:
     def _of_list(self, column: CodeListColumn, feature: Feature) -> Values:
         if (column, feature) not in self._of_lists:
             weights = self.encoding.weights_of(feature)
-            values = weights.gravest(column) if feature.kind == "gravest" else weights.burden(column)
+            values = {"gravest": weights.gravest, "stated": weights.stated, "burden": weights.burden}[feature.kind](
+                column
+            )
             self._of_lists[column, feature] = np.where(column.known, values, np.nan)
         return self._of_lists[column, feature]
 

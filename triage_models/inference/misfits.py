@@ -13,7 +13,7 @@ from triage_models.inference.fitted import FittedOutcome
 from triage_models.inference.folder import Folder
 from triage_models.inference.model import outcomes_in
 
-_KINDS = {"below": Number, "above": Number, "option": Choice, "gravest": Text, "burden": Text}
+_KINDS = {"below": Number, "above": Number, "option": Choice, "gravest": Text, "stated": Text, "burden": Text}
 
 
 def misfit_of(folder: Folder) -> str | None:

@@ -41,7 +41,9 @@ class Results:
             fitted = self.prediction.fitted
             least, outcome = urgent_from(fitted), fitted.declared.outcome(fitted.declared.headline)
             if (rows := self.scored & (self._risk_without_the_level >= least)).any():
-                reasons.append(FloorReason(f"{outcome.label}: a risk of {percent(least)} or more", 2, rows))
+                # With the level, the gauge may show less.
+                aside = ", triage level aside" if entered_level.LEVEL.inputs[0] in fitted.headline.inputs else ""
+                reasons.append(FloorReason(f"{outcome.label}: a risk of {percent(least)} or more{aside}", 2, rows))
         return sorted(reasons, key=lambda reason: reason.level)
 
     @property

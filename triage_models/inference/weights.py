@@ -46,6 +46,14 @@ class Weights(Schema):
         unread = column.where(lambda entry: isinstance(entry, ParsedComplaint) and entry.unknown)
         return np.where(unread, np.maximum(gravest, 0), gravest)
 
+    def stated(self, column: CodeListColumn) -> Values:
+        highest = column.reduce(np.maximum, [self.of(item) for item in column.items], 0.0)
+        for row in np.flatnonzero(highest):
+            entry = column.entries[column.index[row]]
+            if isinstance(entry, ParsedComplaint) and entry.suspected:
+                highest[row] = max(map(self.of, set(entry.complaints) - entry.suspected), default=0)
+        return highest
+
     def burden(self, column: CodeListColumn) -> Values:
         if self.subcodes_count_once:
             distinct = ({each.code: each for each in getattr(entry, "codes", ())}.values() for entry in column.entries)

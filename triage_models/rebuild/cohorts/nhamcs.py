@@ -62,7 +62,7 @@ def read(folder: Path) -> pd.DataFrame:
     table = table[table["DOA"].ne(1)].reset_index(drop=True)
     # ICD-10-CM has no external-cause code for poisoning or asphyxia; those stand among the diagnoses.
     causes = [[code for code in row if code >= "T"] for row in table[_CAUSES + _DIAGNOSES].to_numpy().tolist()]
-    reasons = table[_REASONS].astype(int).to_numpy().tolist()
+    reasons = list(zip(table[_REASONS].astype(int).to_numpy().tolist(), table["AGE"], strict=True))
     diagnoses = table[_DIAGNOSES].to_numpy().tolist()
     codes = pd.Series(injury_codes(" ".join(code for code in row if code.startswith(("S", "T")))) for row in diagnoses)
     measurements = _measurements(table)
@@ -75,9 +75,10 @@ def read(folder: Path) -> pd.DataFrame:
         mechanism=pd.Series(classify(row, MECHANISMS) for row in causes),
         intent=pd.Series(classify(row, INTENTS) for row in causes),
         icd10=codes,
-        complaint=pd.Series(_complaints(row) for row in reasons),
-        first_complaint=pd.Series(_complaints(row[:1]) for row in reasons),
-        first_two_complaints=pd.Series(_complaints(row[:2]) for row in reasons),
+        diagnoses=pd.Series(" ".join(row) for row in diagnoses),
+        complaint=pd.Series(_complaints(row, age) for row, age in reasons),
+        first_complaint=pd.Series(_complaints(row[:1], age) for row, age in reasons),
+        first_two_complaints=pd.Series(_complaints(row[:2], age) for row, age in reasons),
         covid=_diagnosed(table, _COVID),
         respiratory_infection=_diagnosed(table, _RESPIRATORY_INFECTION),
         pneumonia_on_imaging=_pneumonia_on_imaging(table),
@@ -153,8 +154,8 @@ def _pneumonia_on_imaging(table: pd.DataFrame) -> pd.Series:
     return _diagnosed(table, _PNEUMONIA, on_discharge_too=False).astype(float).where(imaged)
 
 
-def _complaints(reasons: list[int]) -> str | None:
-    complaints = (complaint_of(reason) for reason in reasons if reason > 0)
+def _complaints(reasons: list[int], age: float) -> str | None:
+    complaints = (complaint_of(reason, age) for reason in reasons if reason > 0)
     return "; ".join(dict.fromkeys(complaint.label for complaint in complaints if complaint)) or None
 
 

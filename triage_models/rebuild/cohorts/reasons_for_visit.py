@@ -255,6 +255,11 @@ _CODES = {
     "crying_baby": "10800 10801",
 }
 
+# One code holds "change in mental status" with "can't cope" and "mood swings". In 2016-20, about half of those under 60
+# had a psychiatric diagnosis, and under a tenth one of altered consciousness. From 60 the second is the commoner.
+_OTHER_MENTAL_SYMPTOMS = 11650
+_MOSTLY_DELIRIUM_FROM = 60
+
 
 @cache
 def _complaints_by_code() -> dict[int, Complaint]:
@@ -264,6 +269,8 @@ def _complaints_by_code() -> dict[int, Complaint]:
     return {code: complaint for codes, complaint in widest_first for code in codes}
 
 
-def complaint_of(code: int) -> Complaint | None:
+def complaint_of(code: int, age: float) -> Complaint | None:
     """The complaint for a five-digit code; None for a blank, an illegible entry or a code that names no complaint."""
+    if code == _OTHER_MENTAL_SYMPTOMS and age < _MOSTLY_DELIRIUM_FROM:
+        return COMPLAINTS["psychiatric_evaluation"]
     return _complaints_by_code().get(code)

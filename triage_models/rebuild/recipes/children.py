@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from triage_models.calculators.critical_illness import CRITICAL_ILLNESS
-from triage_models.calculators.critical_illness_children import TOO_ILL
+from triage_models.calculators.critical_illness_children import CONDITIONS, TOO_ILL
 from triage_models.calculators.features import Feature, Term
 from triage_models.clinical.arrays import Mask, Values, known
 from triage_models.clinical.complaints import COMPLAINTS
@@ -22,6 +22,7 @@ from triage_models.inference.fitted import FittedOutcome, FittedSetting
 from triage_models.inference.risks import risks_of, uncalibrated
 from triage_models.inference.trees import Trees
 from triage_models.inference.weights import Weights
+from triage_models.rebuild.recipes.named_diagnoses import with_named_diagnoses
 from triage_models.rebuild.recipes.triage_entries import as_a_nurse_types
 
 ADMISSION, CRITICAL = "admission", "icu_or_ed_death"
@@ -67,6 +68,8 @@ EFFECTS = (
     *(replace(effect, unless="triage_level") for effect in _FINDINGS),
     Effect((Feature("triage_level", options=("1", "2", "3", "4", "5"), direction=-1),), (4, 3, 2, 1, 0), roughness=1),
     Effect((Feature("ambulance", options=(False, True), direction=1),), (0, 1)),
+    Effect((Feature("pain_score", direction=1),), (0, 3, 7, 10)),
+    *(Effect((condition,), (0, 1)) for condition in CONDITIONS),
     Effect((Feature("age"),), (16, 8, 2, 0.5, 0.15, 0), roughness=0),
 )
 
@@ -105,7 +108,7 @@ class ChildrensDesign:
             rises = _rises(columns, labels, rises, ridge)
             terms = [_term(each, effect, rises[effect], means[each]) for effect in EFFECTS for each in effect.features]
             terms = [term for term in terms if any(term.log_odds)]
-            outcomes[name] = self._calibrated(name, sample, encoding, tuple(terms))
+            outcomes[name] = with_named_diagnoses(self._calibrated(name, sample, encoding, tuple(terms)), sample, name)
         return FittedSetting(self.calculator, self.setting, outcomes)
 
     def _calibrated(self, name: str, sample: Sample, encoding: Encoding, terms: tuple[Term, ...]) -> FittedOutcome:

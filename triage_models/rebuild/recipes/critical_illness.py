@@ -8,26 +8,24 @@ from triage_models.calculators.critical_illness import CRITICAL_ILLNESS
 from triage_models.calculators.features import Feature, Term
 from triage_models.clinical.ages import ADULT_AGE
 from triage_models.clinical.arrays import Values, known
-from triage_models.clinical.complaints import COMPLAINTS
 from triage_models.evaluation.hold_out import HoldOut, Report
 from triage_models.evaluation.study import Study
 from triage_models.fitting.additive import Block, climbed, fit_blocks
 from triage_models.fitting.design import Design
+from triage_models.fitting.item_weights import item_weights, keys_by_patient
 from triage_models.fitting.learner import Learner
 from triage_models.fitting.sample import Sample, sample_of
 from triage_models.inference.encoding import Encoding, ModelView
 from triage_models.inference.fitted import FittedOutcome, FittedSetting
 from triage_models.inference.risks import risks_of
-from triage_models.inference.weights import Weights
 from triage_models.rebuild.recipes.children import ADMISSION, CRITICAL, ChildrensDesign
+from triage_models.rebuild.recipes.named_diagnoses import with_named_diagnoses
 from triage_models.rebuild.recipes.recipe import CohortFiles, Recipe
 from triage_models.rebuild.recipes.triage_entries import as_a_nurse_types, at_the_door, one_complaint, papers_inputs
 
 ADMISSION_LEARNER = Learner(rounds=120, learning_rate=0.15, masked_copies=1, smooth_share=0.7, marks_blanks=False)
-CRITICAL_LEARNER = replace(ADMISSION_LEARNER, depth=2, learning_rate=0.12, item_penalty=3)
+CRITICAL_LEARNER = replace(ADMISSION_LEARNER, rounds=80, learning_rate=0.12, smooth_share=0.9, item_penalty=3)
 _GCS_KNOTS = (15, 14, 9, 3)
-_ARREST = Feature("complaint", "gravest", weights="arrest", direction=1)
-_ARRESTS = Weights(complaints={COMPLAINTS["cardiac_arrest"].label: 1})
 
 
 @dataclass(frozen=True)
@@ -39,20 +37,39 @@ class AdultsDesign:
     setting = CRITICAL_ILLNESS.setting("adults")
 
     def fit(self, sample: Sample) -> FittedSetting:
-        typed, encoding = as_a_nurse_types(sample), Encoding.of(self.calculator)
-        # The gravest complaint alone counts. Adding them up ranked no better, and misjudged short and long lists.
-        features = tuple(each for each in encoding.features if each.kind != "burden")
-        encoding = encoding.model_copy(update={"features": features, "weights": {_ARREST.weights: _ARRESTS}})
-        admission = self._trees(typed, ADMISSION, ADMISSION_LEARNER, encoding)
-        # Admission is six times as common, so its weights tell the milder complaints apart.
-        by_admission = {
-            "features": (*features, Feature("complaint", "gravest", weights=ADMISSION, direction=1)),
-            "weights": {**encoding.weights, ADMISSION: admission.encoding.weights["complaint"]},
+        typed, encoding = as_a_nurse_types(sample), self._encoding(sample)
+        # Summed up, a long list of complaints overstates the rarer outcome.
+        gravest_only = tuple(feature for feature in encoding.features if feature.kind != "burden")
+        trees = {
+            CRITICAL: self._trees(
+                typed, CRITICAL, CRITICAL_LEARNER, encoding.model_copy(update={"features": gravest_only})
+            ),
+            ADMISSION: self._trees(typed, ADMISSION, ADMISSION_LEARNER, encoding),
         }
-        critical = self._trees(typed, CRITICAL, CRITICAL_LEARNER, encoding.model_copy(update=by_admission))
-        borrowed = (*_consciousness(critical, self.danish), _intubation(critical, typed), _arrest(critical, typed))
-        outcomes = {CRITICAL: critical.with_card(borrowed=borrowed), ADMISSION: admission.with_card(borrowed=borrowed)}
+        borrowed = (*_consciousness(trees[CRITICAL], self.danish), _intubation(trees[CRITICAL], typed))
+        outcomes = {
+            name: with_named_diagnoses(fitted.with_card(borrowed=borrowed), typed, name)
+            for name, fitted in trees.items()
+        }
         return FittedSetting(self.calculator, self.setting, outcomes)
+
+    def _encoding(self, sample: Sample) -> Encoding:
+        """A complaint counts twice over: for what it says alone, and for what it adds to the rest of the form.
+
+        The second is learned on admission, which is six times as common, and so tells the milder complaints apart.
+        """
+        encoding = Encoding.of(self.calculator)
+        rest = tuple(feature for feature in encoding.features if feature.input != "complaint")
+        beside = ModelView(Encoding(features=rest), sample.patients).matrix
+        matrix, keys = keys_by_patient(sample.patients["complaint"])
+        added = item_weights(matrix, keys, sample.labels[ADMISSION], penalty=3, beside=beside)
+        features = (
+            *rest,
+            Feature("complaint", "gravest", direction=1),
+            Feature("complaint", "gravest", weights=ADMISSION, direction=1),
+            Feature("complaint", "burden", weights=ADMISSION, direction=1),
+        )
+        return encoding.model_copy(update={"features": features, "weights": {ADMISSION: added}})
 
     def _trees(self, sample: Sample, outcome: str, learner: Learner, encoding: Encoding) -> FittedOutcome:
         setting = replace(self.setting, headline=outcome)
@@ -90,12 +107,6 @@ def _intubation(fitted: FittedOutcome, sample: Sample) -> Term:
     return Term(feature, (0, 1), (0, round(effect, 3)), source="patients intubated in the ED")
 
 
-def _arrest(fitted: FittedOutcome, sample: Sample) -> Term:
-    """It is so rare that the trees, which are held back from small groups, give it a fraction of its effect."""
-    arrested = ModelView(fitted.encoding, sample.patients).feature(_ARREST)
-    return Term(_ARREST, (0, 1), (0, round(_beside(fitted, sample, arrested[:, None]).item(), 3)))
-
-
 def _later_years(*reports: Report) -> HoldOut:
     return HoldOut(
         "NHAMCS 2021-22", lambda sample: [sample.where("period", "2021", "2022")], reports, at_triage=at_the_door
@@ -123,7 +134,7 @@ def recipe(files: CohortFiles) -> Recipe:
             "were admitted. They may flatter the figures with every input.",
             "NHAMCS has no GCS. The effect of consciousness comes from 6,249 Danish patients, of whom 58 were in coma, "
             "and is used for admission too. No other patients have tested it.",
-            "The model was revised once after its figures on 2021-22 had been seen. The change was judged on 2016-20.",
+            "The model was revised after its figures on 2021-22 had been seen. The changes were judged on 2016-20.",
             "The effect of intubation comes from patients who were intubated at any time in the ED.",
         ),
     )
@@ -134,8 +145,7 @@ def recipe(files: CohortFiles) -> Recipe:
         (_later_years(*reports, *(Report(name, "vitals and one complaint", one_complaint) for name in outcomes)),),
         limits=(
             "Children who get no figure are left out of these figures, and they are the easiest to pick out.",
-            "The handling of short complaints was made the same as for adults after its mean risk had been seen on "
-            "2021-22, so that hold-out is not untouched.",
+            "The model was revised after its figures on 2021-22 had been seen, so that hold-out is not untouched.",
             "Few children went to intensive care or died, so that figure is rough, and roughest for the sickest.",
             "A slow pulse, slow breathing and a low pressure are given the effect of an equally fast pulse or "
             "breathing. The records hold too few true ones.",
@@ -145,9 +155,13 @@ def recipe(files: CohortFiles) -> Recipe:
     )
     limits = (
         "Complaints were coded after the visit, up to five each. The model learned mostly from the first, "
-        "and goes by the gravest. So a long list reads somewhat high.",
+        "and goes mostly by the gravest. So a long list reads somewhat high.",
         "The match between NHAMCS's codes and our complaints is model-labelled. A complaint without a code takes the "
         "weight of similar ones.",
+        "A complaint that states a grave diagnosis, such as DKA, STEMI or a subdural, takes the odds of visits that "
+        "ended with it. No hold-out has tested those. If it is only queried, as in “?PE”, it counts as a symptom does.",
+        "NHAMCS has one code for altered mental status and for vague psychological complaints. It is read as the "
+        "first from age 60, and as the second below that, so young adults with it are known only through older ones.",
         "Admission includes transfer to another hospital and death in the ED. Transfer to a psychiatric hospital is "
         "not counted, so the figure is too low for a mental health crisis.",
         "At 16 the figure steps from the children's model to the adults'. With abnormal vitals the step is large, and "

@@ -33,7 +33,11 @@ def one_complaint(sample: Sample) -> Sample:
 
 
 def as_a_nurse_types(sample: Sample) -> Sample:
-    """A coder lists up to five reasons and every condition. A nurse types a reason or two, and seldom the history."""
+    """A coder lists up to five reasons and every condition, and knows the level.
+
+    A nurse mostly types one reason, often skips the history, and may still be choosing the level.
+    """
     turn = np.arange(sample.size)
-    typed = _cut(_cut(sample, "first_complaint", turn % 10 < 9), "first_two_complaints", turn % 10 == 9)
-    return replace(typed, patients=typed.patients.blanking(dict.fromkeys(HISTORY, turn % 3 == 0)))
+    typed = _cut(_cut(sample, "first_complaint", turn % 10 < 8), "first_two_complaints", turn % 10 == 8)
+    skipped = {**dict.fromkeys((*HISTORY, "triage_level"), turn % 3 == 0), "ambulance": turn % 6 == 0}
+    return replace(typed, patients=typed.patients.blanking(skipped))

@@ -1,0 +1,67 @@
+"""Complaints that name a diagnosis, such as DKA or a subdural.
+
+NHAMCS's coders have no reason for the visit for these, or too few visits for trees. So each is weighed beside the
+model, on the visits that ended with that diagnosis.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from triage_models.calculators.features import Feature, Term
+from triage_models.clinical.arrays import known
+from triage_models.clinical.complaints import COMPLAINTS
+from triage_models.clinical.patients import Patients
+from triage_models.fitting.additive import Block, fit_blocks
+from triage_models.fitting.sample import Sample, cohort_column
+from triage_models.inference.encoding import ModelView
+from triage_models.inference.evidence import FEWEST_PATIENTS
+from triage_models.inference.fitted import FittedOutcome
+from triage_models.inference.risks import risks_of
+from triage_models.inference.weights import Weights
+
+# ICD-10-CM as NHAMCS cuts it: four characters, and no dot.
+DIAGNOSES = {
+    "cardiac_arrest": "I46",
+    "shock": "R57 R652",
+    "hypotension": "I95",
+    "aortic_emergency": "I710 I711 I713 I715 I718",
+    "brain_bleed": "I60 I61 I62 S064 S065 S066",
+    "heart_attack": "I21",
+    "dangerous_rhythm": "I472",
+    "pulmonary_embolism": "I26",
+    "limb_ischemia": "I74",
+    "respiratory_distress": "J96 R090",
+    "hypoxia": "R090",
+    "ketoacidosis": "E101 E110 E111 E131",
+    "high_potassium": "E875",
+    "peritonitis": "K65 K631 K255 K265 K352",
+}
+
+# A diagnosis that is only queried, as in "?PE", does not count. Nor does a heart attack without an ECG or troponin.
+_STATED = Feature("complaint", "stated", weights="diagnoses", direction=1)
+
+
+def with_named_diagnoses(fitted: FittedOutcome, sample: Sample, outcome: str) -> FittedOutcome:
+    effects, sample = {}, sample.take(known(sample.labels[outcome]))
+    for key, codes in DIAGNOSES.items():
+        visits = sample.take(sample.context["diagnoses"].str.contains(codes.replace(" ", "|")).to_numpy())
+        if visits.size >= FEWEST_PATIENTS:
+            effects[COMPLAINTS[key].label] = _effect(fitted, visits, outcome, COMPLAINTS[key].label)
+    weights = {**fitted.encoding.weights, _STATED.weights: Weights(complaints=effects)}
+    term = Term(_STATED, (0, 10), (0, 10))
+    fitted = replace(fitted, encoding=fitted.encoding.model_copy(update={"weights": weights}))
+    return fitted.with_card(borrowed=(*fitted.card.borrowed, term))
+
+
+def _effect(fitted: FittedOutcome, visits: Sample, outcome: str, complaint: str) -> float:
+    """What the model would have missed, had this been the complaint of all these visits."""
+    typed = cohort_column("complaint", pd.Series([complaint] * visits.size))
+    patients = Patients(visits.size, {**visits.patients.entered, "complaint": typed})
+    figure = risks_of(fitted, ModelView(fitted.encoding, patients)).log_odds
+    blocks = {
+        "model": Block(figure[:, None], least=1, most=1),
+        "effect": Block(np.ones((visits.size, 1)), least=0, ridge=0.3),
+    }
+    return round(fit_blocks(blocks, visits.labels[outcome])["effect"].item(), 3)
