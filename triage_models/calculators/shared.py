@@ -2,8 +2,8 @@
 
 from triage_models.calculators.declaration import Outcome
 from triage_models.calculators.features import StandIn
+from triage_models.clinical.flags.signs import is_pregnant
 from triage_models.clinical.formula import Rule
-from triage_models.clinical.red_flags import is_pregnant
 
 VITALS = ("sbp", "dbp", "pulse", "respiratory_rate", "spo2", "temperature")
 
