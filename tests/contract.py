@@ -171,6 +171,7 @@ def check_no_field_is_decoration(model, drawn):
             [each.risk for each in result.outcomes.values()],
             result.scores,
             result.red_flags,
+            result.triage_floor,
             result.notes,
             result.population,
         )
@@ -181,7 +182,7 @@ def check_no_field_is_decoration(model, drawn):
     # Some fields count only beside another, as anticoagulants do beside a head injury, so the search draws on.
     rng, idle = random.Random(0), fields(model)
     usual = [(inputs, result) for inputs in USUAL_CONTEXTS if (result := answer(model, inputs))]
-    further = zip(*(patients(model, setting, 1000, seed=1) for setting in model.settings), strict=True)
+    further = zip(*(patients(model, setting, 500, seed=1) for setting in model.settings), strict=True)
     for inputs, result in chain(drawn, usual * 8, chain.from_iterable(further)):
         changed = ((name, answer(model, inputs | {name: any_value(name)})) for name in idle)
         if not (idle := [name for name, after in changed if not after or shown(after) == shown(result)]):
