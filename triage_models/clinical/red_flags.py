@@ -11,11 +11,9 @@ from triage_models.clinical.complaints import COMPLAINTS
 from triage_models.clinical.flags import blood_tests, children, combinations, injuries, vitals
 from triage_models.clinical.flags.criteria import Flag, Review
 from triage_models.clinical.flags.in_complaint import says, with_typed_values
-from triage_models.clinical.flags.signs import CHILD, is_pregnant
+from triage_models.clinical.flags.signs import CHILD
 from triage_models.clinical.icd10 import INJURY_FLAGS
 from triage_models.clinical.patients import Patients
-
-__all__ = ["RULES", "all_flags", "is_pregnant", "raised", "red_flags"]
 
 RULES = (
     *vitals.FLAGS,
