@@ -4,21 +4,16 @@ from pathlib import Path
 
 import pytest
 
-from triage_models import assess
 from triage_models.clinical.complaints import read_complaint
 from triage_models.clinical.flags.criteria import Says
-from triage_models.errors import InputError
+from triage_models.clinical.patient import read_patient
 
 LINES = Path(__file__).with_name("triage_notes.txt").read_text(encoding="utf-8").splitlines()
 NOTES = [line.split(" | ") for line in LINES if not line.startswith("#")]
 
 
 def outcome(age, complaint):
-    try:
-        red_flags = assess("critical-illness", age=float(age), complaint=complaint).red_flags
-    except InputError as refusal:
-        red_flags = refusal.red_flags
-    if red_flags:
+    if read_patient({"age": float(age), "complaint": complaint}).red_flags:
         return "flag"
     return "shown" if read_complaint(complaint).unknown else "quiet"
 

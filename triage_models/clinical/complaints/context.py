@@ -1,29 +1,26 @@
 """Tokens whose sense depends on their neighbours: doses, heights, and shorthand with two meanings."""
 
 import re
+from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import date
 from math import inf
 
 from triage_models.clinical.complaints.lexicon import lineage
-from triage_models.clinical.complaints.tokens import Token
+from triage_models.clinical.complaints.tokens import END, Token
 
 _YEAR = re.compile(r"(?:\d\d?[/.]){0,2}(19[5-9]\d|20\d\d)")
 _BEFORE_YEAR = re.compile(r"\b(?:in|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*) $")
 _BEFORE_CLOCK_TIME = re.compile(r"(?:@|~|\b(?:at|onset|since|from|around|approx|about|lkw|started))\W*$")
 _AFTER_CLOCK_TIME = re.compile(r" ?(?:h|hrs?|hours|today|tonight|yesterday|last night|this|mg|ml)\b")
-_MANY_PILLS = re.compile(r"[1-9]\d{1,2}")
+# A round hundred is the dose in milligrams: "took 800 ibuprofen".
+_MANY_PILLS = re.compile(r"(?![2-9]00|[236]25|[267]50)[1-9]\d{1,2}")
 # A fall from this height or more is major trauma.
 _HIGH_FALL = {"ft": 10, "feet": 10, "metres": 3, "meters": 3}
-_PAIN_QUALITIES = {"stabbing", "cutting", "shooting"}
 _WITH_BLOOD = {"vomiting": "vomiting_blood", "diarrhea": "blood_in_stool", "cough": "coughing_blood"}
 _TAKEN = {"took", "taken", "swallowed", "ate", "consumed"}
 _INFLAMED = {"swelling", "redness", "abscess"}
 _EYE = {"eye", "vision", "red_eye", "visual_disturbance"}
-_OF_A_RELATIVE = {"had", "has", "died of", "died from"}
-_TWO_SENSES = {
-    *("feet", ".", "blood", "bloody", "pe", "od", "hi", "hs", "hot", "hr", *_PAIN_QUALITIES, *_OF_A_RELATIVE),
-    *("number", "history", ("unresponsive",), ("weakness",), ("temperature",)),
-}
 _SINCE = {"since", "after", "following"}
 _OF_AN_EMBOLISM = {"chest", "chest_pain", "breathing", "shortness_of_breath", "blood_clot", "coughing_blood", "syncope"}
 _HELD_STILL = re.compile(r"(?:cant|cannot|couldnt|unable|not|wont)\b.*\b(?:lift|mov|rais|us)")
@@ -34,111 +31,165 @@ _MORE_THAN_A_LIMB = re.compile(r"\b(?:sided?|both|arms|legs|sudden\w*|woke|weak\
 _BLOW = {"fall", "assault", "road_accident", "syncope", "injury", "laceration", "headache", "vomiting"}
 
 
+@dataclass
+class _Context:
+    """A token, the few on each side of it, and the whole text with every name in it."""
+
+    token: Token
+    before: list[Token]
+    after: list[Token]
+    names: set[str]
+    text: str
+
+    @property
+    def previous(self) -> Token:
+        return self.before[-1] if self.before else END
+
+    @property
+    def next(self) -> Token:
+        return self.after[0] if self.after else END
+
+    @property
+    def stands_alone(self) -> bool:
+        beside = [each for each in self.before if each.names != ("degree",)][-1:] + self.after[:1]
+        return all(each.kind in ("comma", "and", "stop") for each in beside)
+
+
+_Sense = tuple[str, ...] | None
+"""The kind and names that a token takes here, or None for its usual ones."""
+
+
 def in_context(tokens: list[Token], text: str) -> list[Token]:
     """The tokens, each with the sense that the rest of the text gives it."""
-    doubtful = [
-        at for at, token in enumerate(tokens) if not _TWO_SENSES.isdisjoint((token.text, token.kind, token.names))
-    ]
-    if not doubtful:
-        return tokens
-    names = {name for token in tokens for name in token.names}
     read = list(tokens)
-    for at in doubtful:
-        before, after = tokens[max(at - 4, 0) : at], tokens[at + 1 : at + 3]
-        read[at] = _date(tokens[at], text) or _sense(tokens[at], before, after, names, text)
+    names: set[str] = set()
+    for at, token in enumerate(tokens):
+        if sense_of := _SENSES.get(token.kind) or _SENSES.get(token.text) or _SENSES.get(token.names):
+            names = names or {name for each in tokens for name in each.names}
+            if sense := sense_of(_Context(token, tokens[max(at - 4, 0) : at], tokens[at + 1 : at + 3], names, text)):
+                read[at] = token.read_as(*sense)
     return read
 
 
-def _date(token: Token, text: str) -> Token | None:
+def _number(here: _Context) -> _Sense:
+    digits = here.token.text
+    if here.token.kind != "number":
+        return None
+    verbs = [each.text for each in here.before if each.text != ":"][-1:]
+    if _MANY_PILLS.fullmatch(digits) and not _TAKEN.isdisjoint(verbs) and here.next.names == ("drug",):
+        return "complaint", "overdose"
+    is_fall = any(each.names == ("fall",) for each in here.before + here.after)
+    if is_fall and digits.isdecimal() and int(digits) >= _HIGH_FALL.get(here.next.text, inf):
+        return "complaint", "major_trauma"
+    return _year(here.token, here.text)
+
+
+def _year(token: Token, text: str) -> _Sense:
     """An earlier year dates an event. After "at" or "onset", 2015 is a quarter past eight."""
-    year = _YEAR.fullmatch(token.text) if token.kind == "number" else None
+    year = _YEAR.fullmatch(token.text)
     if not year or int(year[1]) >= date.today().year:
         return None
     before = text[: token.start]
     if _BEFORE_CLOCK_TIME.search(before) or _AFTER_CLOCK_TIME.match(text, token.end):
         return None
     may_be_time = token.text == year[1] and int(year[1]) % 100 < 60 and not _BEFORE_YEAR.search(before)
-    return token.read_as("long_ago", "or_clock_time") if may_be_time else token.read_as("long_ago")
+    return ("long_ago", "or_clock_time") if may_be_time else ("long_ago",)
 
 
-def _sense(token: Token, before: list[Token], after: list[Token], names: set[str], text: str) -> Token:
-    if token.kind == "number":
-        return _number(token, before, after)
-    if before and before[-1].names == ("relative",) and (token.text in _OF_A_RELATIVE or token.kind == "history"):
-        return token.read_as("family")
-    is_height = token.text == "feet" and "fall" in names and not (after and after[0].kind == "symptom")
-    if is_height and before and before[-1].text.isdecimal():
-        return token.read_as("filler", "setting")
-    if token.text in _PAIN_QUALITIES and any(name.endswith(("pain", "ache")) for name in names):
-        return token.read_as("filler", "degree")
-    if token.text == "." and before and before[-1].text in ("l", "r", "lt", "rt"):
-        return token.read_as("filler", "place")
-    if token.text in ("blood", "bloody") and not (after and after[0].kind == "site"):
-        sources = [each.names[-1] for each in before if each.kind in ("complaint", "site", "symptom")]
-        if sources and sources[-1] in _WITH_BLOOD:
-            return token.read_as("complaint", _WITH_BLOOD[sources[-1]])
-    if token.names == ("unresponsive",) and token.text.endswith(" to") and _is_failed_treatment(before, after):
-        return token.read_as("filler", "no_denial")
-    if token.text == "pe" and before and before[-1].text in _SINCE and names.isdisjoint(_OF_AN_EMBOLISM):
-        return token.read_as("filler", "setting")
-    if token.names == ("weakness",) and _HELD_STILL.match(token.text) and _is_hurt_limb(names, text):
-        return token.read_as("symptom", "problem")
-    if token.text == "od" and names & _EYE:
-        return token.read_as("site", "one_side")
-    if token.text in ("hi", "hs") and _is_head_injury(token, names, before + after):
-        return token.read_as("complaint", "head_injury")
-    if token.text == "hot" and _stands_alone(before, after):
-        return token if names & _INFLAMED else token.read_as("complaint", "fever")
-    if token.names == ("temperature",) and after and after[0].kind == "and" and _stands_alone(before, after):
-        return token.read_as("complaint", "fever")
-    if token.text == "hs":
-        return token.read_as("filler", "time")
-    if token.text == "hr" and before and before[-1].kind == "number" and not (after and after[0].kind == "number"):
-        return token.read_as("now")
-    return token
+def _had(here: _Context) -> _Sense:
+    return ("family",) if here.previous.names == ("relative",) else None
 
 
-def _is_head_injury(token: Token, names: set[str], beside: list[Token]) -> bool:
-    """HI is also homicidal ideation, and HS is also bedtime."""
-    if names & _BLOW or any(each.state == "anticoagulated" for each in beside):
-        return True
-    return token.text == "hs" and "drug" not in names
+def _feet(here: _Context) -> _Sense:
+    is_height = "fall" in here.names and here.previous.text.isdecimal() and here.next.kind != "symptom"
+    return ("filler", "setting") if is_height else None
 
 
-def _stands_alone(before: list[Token], after: list[Token]) -> bool:
-    beside = [each for each in before if each.names != ("degree",)][-1:] + after[:1]
-    return all(each.kind in ("comma", "and", "stop") for each in beside)
+def _stabbing(here: _Context) -> _Sense:
+    return ("filler", "degree") if any(name.endswith(("pain", "ache")) for name in here.names) else None
 
 
-def _is_hurt_limb(names: set[str], text: str) -> bool:
-    """Whether pain explains why one limb does not move. With any other sign of the brain or cord, it is weakness."""
-    limbs = {limb for name in names for limb in lineage(name) if limb in ("arm", "leg")}
-    hurts = not names.isdisjoint(_HURT) or bool(_AFTER_A_FALL.search(text))
-    return len(limbs) == 1 and hurts and names.isdisjoint(_OF_THE_NERVES) and not _MORE_THAN_A_LIMB.search(text)
+def _full_stop(here: _Context) -> _Sense:
+    return ("filler", "place") if here.previous.text in ("l", "r", "lt", "rt") else None
 
 
-def _is_failed_treatment(before: list[Token], after: list[Token]) -> bool:
+def _blood(here: _Context) -> _Sense:
+    """In "vomiting, some blood", it comes from what was last named."""
+    named = [each.names[-1] for each in here.before if each.kind in ("complaint", "site", "symptom")]
+    if named and named[-1] in _WITH_BLOOD and here.next.kind != "site":
+        return "complaint", _WITH_BLOOD[named[-1]]
+    return None
+
+
+def _unresponsive(here: _Context) -> _Sense:
     """A fever may not respond to a drug; with no such complaint, it is the patient who does not."""
-    treated = any(each.kind in ("complaint", "symptom") and each.names != ("overdose",) for each in before)
-    return treated and bool(after) and after[0].names == ("drug",)
+    treated = any(each.kind in ("complaint", "symptom") and each.names != ("overdose",) for each in here.before)
+    is_to_a_drug = here.token.text.endswith(" to") and here.next.names == ("drug",)
+    return ("filler", "no_denial") if treated and is_to_a_drug else None
 
 
-def _is_high_fall(number: Token, before: list[Token], after: list[Token]) -> bool:
-    if not (number.text.isdecimal() and after and any(each.names == ("fall",) for each in before + after)):
-        return False
-    return int(number.text) >= _HIGH_FALL.get(after[0].text, inf)
+def _pe(here: _Context) -> _Sense:
+    is_a_lesson = here.previous.text in _SINCE and here.names.isdisjoint(_OF_AN_EMBOLISM)
+    return ("filler", "setting") if is_a_lesson else None
 
 
-def _number(token: Token, before: list[Token], after: list[Token]) -> Token:
-    named = [each for each in before if each.text != ":"][-1:]
-    if (
-        _MANY_PILLS.fullmatch(token.text)
-        and named
-        and named[0].text in _TAKEN
-        and after
-        and after[0].names == ("drug",)
-    ):
-        return token.read_as("complaint", "overdose")
-    if _is_high_fall(token, before, after):
-        return token.read_as("complaint", "major_trauma")
-    return token
+def _weakness(here: _Context) -> _Sense:
+    """Pain may explain why one limb does not move. With any other sign of the brain or cord, it is weakness."""
+    if not _HELD_STILL.match(here.token.text) or here.names & _OF_THE_NERVES or _MORE_THAN_A_LIMB.search(here.text):
+        return None
+    limbs = {limb for name in here.names for limb in lineage(name) if limb in ("arm", "leg")}
+    hurts = here.names & _HURT or _AFTER_A_FALL.search(here.text)
+    return ("symptom", "problem") if len(limbs) == 1 and hurts else None
+
+
+def _od(here: _Context) -> _Sense:
+    return ("site", "one_side") if here.names & _EYE else None
+
+
+def _hi(here: _Context) -> _Sense:
+    """A head injury, or homicidal ideation."""
+    on_anticoagulants = any(each.state == "anticoagulated" for each in here.before + here.after)
+    return ("complaint", "head_injury") if here.names & _BLOW or on_anticoagulants else None
+
+
+def _hs(here: _Context) -> _Sense:
+    """A head strike, or a drug's bedtime dose."""
+    return _hi(here) or (("filler", "time") if "drug" in here.names else ("complaint", "head_injury"))
+
+
+def _hot(here: _Context) -> _Sense:
+    return ("complaint", "fever") if here.stands_alone and not here.names & _INFLAMED else None
+
+
+def _temperature(here: _Context) -> _Sense:
+    return ("complaint", "fever") if here.stands_alone and here.next.kind == "and" else None
+
+
+def _hr(here: _Context) -> _Sense:
+    return ("now",) if here.previous.kind == "number" and here.next.kind != "number" else None
+
+
+def _bg(here: _Context) -> _Sense:
+    """The background, or a blood glucose."""
+    return ("history",) if here.next.text == ":" and here.after[-1].kind == "complaint" else None
+
+
+# By a token's text, its kind or its names.
+_SENSES: dict[object, Callable[[_Context], _Sense]] = {
+    **dict.fromkeys(("had", "has", "just had", "recently had", "died of", "died from", "died by", "history"), _had),
+    **dict.fromkeys(("stabbing", "cutting", "shooting"), _stabbing),
+    **dict.fromkeys(("blood", "bloody"), _blood),
+    "number": _number,
+    "feet": _feet,
+    ".": _full_stop,
+    "pe": _pe,
+    "od": _od,
+    "hi": _hi,
+    "hs": _hs,
+    "hot": _hot,
+    "hr": _hr,
+    "bg": _bg,
+    ("unresponsive",): _unresponsive,
+    ("weakness",): _weakness,
+    ("temperature",): _temperature,
+}

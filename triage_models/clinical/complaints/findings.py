@@ -6,15 +6,16 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from triage_models.clinical.complaints.lexicon import compose, lexicon, lineage
-from triage_models.clinical.complaints.tokens import Token
+from triage_models.clinical.complaints.tokens import END, Token
 from triage_models.clinical.complaints.vocabulary import COMPLAINTS, Complaint
 
 _SEPARATORS = {"comma", "and", "or", "slash", "stop", "no", "denies", "minus", "signs", "history", "family"}
 VITAL_SITES = {"airway", "breathing", "throat", "swallowing", "speech", "consciousness", "brain", "heart", "vision"}
 _IDLE_ALONE = {"one_side", "check", "intake", "urine", "weight", "sleep", "muscle", "hearing"}
+_OF_THE_SKIN = {"lump", "rash", "burn", "itch", "abscess", "ulcer", "redness", "bite"}
+_JOINTS = {"one_side", "knee", "ankle", "hip", "toe"}
 # The longest list that shares one site or symptom.
 _REACH = 6
-_END = Token("stop", (), "", "", "", 0, 0)
 
 
 class Finding(NamedTuple):
@@ -93,7 +94,7 @@ def _lists(tokens: list[Token]) -> list[list[_Group]]:
     runs: list[list[int]] = []
     of_phrase: list[_Group] = []
     beside_complaint = False
-    for position, token in enumerate((*tokens, _END)):
+    for position, token in enumerate((*tokens, END)):
         if token.kind in ("site", "symptom"):
             if not runs or tokens[runs[-1][0]].kind != token.kind:
                 runs.append([])
@@ -153,6 +154,8 @@ def _lender(groups: list[_Group], index: int, tokens: list[Token]) -> _Group | N
         lent = [tokens[position].names[0] for position in lender.symptoms]
         # Neither "pain, difficulty breathing" nor "left knee pain, weakness" speaks of one site.
         is_general = tokens[group.span[0]].text == "weakness" and tokens[group.span[0] - 1].text == ","
+        if _OF_THE_SKIN.issuperset(lent) and tokens[lender.sites[0]].names == ("chest",):
+            return None  # "Rash on chest, sore" is no chest pain.
         if not any(_alone(name) for name in lent) or (is_general and lent == ["pain"]):
             return None
     return lender
@@ -229,6 +232,8 @@ def _exact(symptoms: list[int], tokens: list[Token]) -> list[int]:
 
 def _may_be_stroke(sites: set[str], symptom: str) -> bool:
     """Whether a side matters in itself, and does not just say which knee."""
+    if sites <= _JOINTS:
+        return False
     regions = {region for site in sites for region in lineage(site)}
     is_sensory = symptom in ("numbness", "tingling")
     return "weakness" in lineage(symptom) or (is_sensory and len(regions & {"face", "arm", "leg"}) > 1)

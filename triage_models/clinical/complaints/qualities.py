@@ -30,7 +30,7 @@ def qualities(text: str, words: set[str], tokens: list[Token], findings: list[Fi
         own = [each for each in findings if tokens[each.start].start < end and tokens[each.end].end > start]
         # A clause with no complaint speaks of the last one ("back pain, sudden"), or failing that of the next.
         subjects = own or subjects
-        waiting += _in_clause(text[start:end])
+        waiting += _in_clause(text[start:end], reach=2 if own else end)
         if subjects:
             said |= {(quality, each.complaint.key) for quality in waiting for each in subjects}
             waiting = []
@@ -38,13 +38,10 @@ def qualities(text: str, words: set[str], tokens: list[Token], findings: list[Fi
     return frozenset(said)
 
 
-def _in_clause(clause: str) -> Iterator[str]:
+def _in_clause(clause: str, reach: int) -> Iterator[str]:
+    """The qualities that come more than `reach` words after any denial."""
     words = PLAIN_WORD.findall(clause)
     for first, word in enumerate(words):
         for phrase, quality in _BY_FIRST_WORD.get(word, ()):
-            if words[first : first + len(phrase)] == phrase and not _is_denied(words[:first]):
+            if words[first : first + len(phrase)] == phrase and _DENIALS.isdisjoint(words[:first][-reach:]):
                 yield quality
-
-
-def _is_denied(before: list[str]) -> bool:
-    return not _DENIALS.isdisjoint(before[-2:])

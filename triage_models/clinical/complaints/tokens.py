@@ -32,6 +32,10 @@ class Token:
         return Token(kind, names, self.state, self.mark, self.text, self.start, self.end)
 
 
+END = Token("stop", (), "", "", "", 0, 0)
+"""What lies beyond either end of a text."""
+
+
 @dataclass(slots=True)
 class _Word:
     standard: str

@@ -1,0 +1,78 @@
+"""Which findings are denied. In doubt, a grave complaint stands."""
+
+from triage_models.clinical.complaints.findings import Finding
+from triage_models.clinical.complaints.lists import Item, ends_phrase, is_grave, just_before, list_after
+from triage_models.clinical.complaints.tokens import Token
+
+_CLINICAL = {"complaint", "site", "symptom"}
+_TESTED = {("covid",), ("flu_like_illness",), ("pregnancy",), ("check",), ("everyday",)}
+# Nobody denies being in these states, so a list of denials does not run on into them.
+_OBSERVED_GROUPS = {"arrest", "coma_or_shock", "respiratory_distress"}
+
+
+def denied_findings(tokens: list[Token], findings: list[Finding]) -> set[Finding]:
+    """The findings that a denial reaches."""
+    reached = _dashed(tokens, findings)
+    for position, token in enumerate(tokens):
+        if token.kind == "signs":
+            reached.update(_signed(tokens, findings, position))
+        elif token.kind == "answered_no":
+            reached.update(just_before(tokens, findings, position))
+        elif token.kind in ("no", "denies") and (ends_phrase(tokens, position) or _is_test_result(tokens, position)):
+            if token.text not in ("not", "without"):
+                reached.update(just_before(tokens, findings, position))
+        elif token.kind in ("no", "denies"):
+            items = list_after(tokens, findings, position)
+            if token.text == "not" and items and items[0].findings[0].start > position + 1:
+                continue  # "Not severe chest pain" is chest pain.
+            for item in items[: _denied_count(items, whole_list=token.kind == "denies" or "denied" in token.text)]:
+                reached.update(item.findings)
+    return reached
+
+
+def _denied_count(items: list[Item], whole_list: bool) -> int:
+    """How far a denial runs: "no" to the last "or", and "denies" along a list of bare complaints."""
+    last_or = max((index for index, item in enumerate(items) if "or" in item.joins), default=0)
+    count = 1
+    for index, item in enumerate(items[1:], start=1):
+        if "or" not in item.joins:
+            is_observed = any(finding.complaint.group in _OBSERVED_GROUPS for finding in item.findings)
+            if item.qualified or is_observed or not (whole_list or index < last_or or item.joins == {"slash"}):
+                break
+        count += 1
+    # Two are not yet a list: in "denies fever, chest pain", the pain may be what the patient has.
+    return 1 if count == 2 and items[1].grave and items[1].joins == {"comma"} else count
+
+
+def _is_test_result(tokens: list[Token], position: int) -> bool:
+    """In "trop neg chest pain", it is the test that is negative."""
+    if not position or tokens[position].text not in ("neg", "negative", "-ve"):
+        return False
+    tested = tokens[position - 1]
+    return tested.kind in ("site", "unknown") or tested.names in _TESTED
+
+
+def _dashed(tokens: list[Token], findings: list[Finding]) -> set[Finding]:
+    """What "-loc" denies. A dash before a grave complaint in full may be a bullet, and then so may every dash."""
+    dashed = {finding for finding in findings if finding.start and tokens[finding.start - 1].kind == "minus"}
+    are_bullets = any(is_grave(each) and len(tokens[each.start].text) > 3 for each in dashed)
+    return set() if are_bullets else dashed
+
+
+def _signed(tokens: list[Token], findings: list[Finding], position: int) -> list[Finding]:
+    """What "(-)" denies. It follows its complaint if the last sign of the phrase does; else it goes before."""
+    signs = tokens[position].names
+    before = just_before(tokens, findings, position)
+    if len(signs) > 1:
+        listed = [finding for finding in findings if finding.end < position][-len(signs) :]
+        aligned = before and len(listed) == len(signs)
+        return [finding for finding, sign in zip(listed, signs, strict=True) if sign == "-"] if aligned else []
+    if signs == ("+",):
+        return []
+    last = position
+    while last + 1 < len(tokens) and tokens[last + 1].kind in _CLINICAL | {"signs"}:
+        last += 1
+    if before and tokens[last].kind == "signs":
+        return before
+    after = [finding for finding in findings if finding.start == position + 1]
+    return [finding for finding in after if not (before and finding.complaint.red_flag)]
