@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from triage_models.clinical.icd10 import read_codes, search_codes
+from triage_models.clinical.icd10 import read_codes, search_codes, search_line
 from triage_models.clinical.icd10.titles import everyday_names
 from triage_models.ui.bedside.suggestions import suggest
 
@@ -87,3 +87,8 @@ def test_any_words_give_options_or_say_why_not(words):
 def test_a_list_of_vertebrae_is_not_taken_for_codes():
     assert suggest("icd10", "T11, T12 fractures")["options"][0]["text"] == "S22.08, "
     assert suggest("icd10", "T12, L1 fractures")["options"][0]["text"] == "S22.08, S32.01, "
+
+
+@pytest.mark.parametrize("typed", ["lunotriquetral ligament tear", "ZX joint dislocation", "pa fracture"])
+def test_a_site_that_is_not_understood_is_not_replaced_by_another(typed):
+    assert not any(part.matches for part in search_line(typed))

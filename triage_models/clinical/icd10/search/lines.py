@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from triage_models.clinical.icd10.search.description import VERTEBRA, describe
-from triage_models.clinical.icd10.search.ranking import Match, search_codes
+from triage_models.clinical.icd10.search.ranking import Match, is_understood, search_codes
 from triage_models.clinical.icd10.search.words import NATURES, SIDES, asides, usual_words
 
 _SEPARATOR = re.compile(
@@ -87,7 +87,7 @@ def _parts(pieces: list[str], place: int) -> list[Part]:
 
 def _stands_alone(match: Match) -> bool:
     """Whether the words name an injury, and not just a site: "chest" alone finds an unspecified injury of it."""
-    return match.is_named and not re.fullmatch(r"S\d9+", match.full_codes[0])
+    return match.is_named and not re.match(r"S\d9(9|$)", match.full_codes[0])
 
 
 def _with_borrowed_nature(words: str, pieces: list[str], place: int) -> str:
@@ -128,9 +128,10 @@ def _best_effort(words: str, typed: str) -> list[Part]:
         return [Part(typed)]
     if parts := _run_together(every) or _of_one_site(every):
         return parts
-    unknown = [word for word in every if describe(word).terms and not search_codes(word, limit=1)]
+    unknown = [word for word in every if not all(map(is_understood, describe(word).terms))]
     known = [word for word in every if word not in unknown]
-    if unknown and (parts := _run_together(known)):
+    # The word that was not understood may be the site, so the rest must name its injury in full.
+    if unknown and (parts := _run_together(known)) and parts[0].matches[0].is_named:
         return [replace(parts[0], unread=tuple(unknown)), *parts[1:]]
     # The kind of injury is the last word to give up, and the last word typed is the first.
     kinds = [word for word in known if _natures(word)]

@@ -17,7 +17,7 @@ from triage_models.clinical.icd10.titles import detailed_titles, everyday_names,
 
 _MAX_QUERY = 200
 _REFINED = 12
-_SHORTEST_MISSPELT = 6
+_SHORTEST_SHORTENED, _SHORTEST_MISSPELT = 3, 6
 _CODE_START = re.compile(r"[ST](?:[0-9]{1,2}|[0-9]{2}[0-9AX][0-9A-Z]{0,3})")
 _OPEN = {"B": ", open", "C": ", open (Gustilo III)"}
 _OPEN_WOUND = re.compile(r"S\d1")
@@ -80,8 +80,9 @@ def _matches(description: Description) -> list[Match]:
     if extent and set(description.terms) <= {"burn", "body", "surface"}:
         return [Match(extent, is_named=True)]
     if not description.terms:
-        return []
-    senses = [_senses(term) for term in description.terms]
+        was_knocked_out = description.unconscious not in ("", "0")
+        return [Match((f"S060X{description.unconscious}A",))] if was_knocked_out else []
+    senses = [_senses(term, is_last=term == description.terms[-1]) for term in description.terms]
     found = set.intersection(*({key for word in words for key in _index().get(word, ())} for words in senses))
     typed = description.asides.union(*senses)
     said = typed.union(*(implications().get(word, ()) for word in typed))
@@ -119,10 +120,15 @@ def _fit(entry: _Entry, senses: list[frozenset[str]], typed: frozenset[str], sai
     return min(fits)
 
 
-def _senses(term: str) -> frozenset[str]:
+def is_understood(term: str) -> bool:
+    return not _senses(term, is_last=False).isdisjoint(_index())
+
+
+def _senses(term: str, is_last: bool) -> frozenset[str]:
     """The words that a typed one may stand for: itself, else those that it begins, else those one slip away."""
     words = [term]
-    if term not in _vocabulary():
+    # Of two letters, only the word still being typed is unfinished. Another is an abbreviation that we do not know.
+    if term not in _vocabulary() and (is_last or len(term) >= _SHORTEST_SHORTENED):
         words = [word for word in _vocabulary() if word.startswith(term)]
     if not words and len(term) >= _SHORTEST_MISSPELT:
         words = [word for word, _, _ in process.extract(term, list(_vocabulary()), scorer=OSA.distance, score_cutoff=1)]
