@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from triage_models import assess
+from triage_models import assess, assess_table
 from triage_models.fitting.sample import sample_of
 from triage_models.inference.library import load_model
 from triage_models.inference.prediction import Prediction
@@ -94,6 +94,69 @@ def test_unknown_oxygen_use_lies_between_air_and_oxygen(calculator, era):
     assert air < blank < oxygen
 
 
+SHOCK = {"sbp": 70, "dbp": 40, "pulse": 135, "respiratory_rate": 24, "spo2": 95}
+EVERY_TEST_NORMAL = NORMAL_TESTS | {"urea": 5, "creatinine": 0.9, "procalcitonin": 0.05, "platelets": 250, "wbc": 7}
+
+
+# The ranges are model-labelled.
+@pytest.mark.parametrize("tests", [{}, EVERY_TEST_NORMAL], ids=["no tests", "normal tests"])
+@pytest.mark.parametrize(
+    ("patient", "death", "critical"),
+    [
+        ({"age": 22, "sbp": 96, "dbp": 58}, (0, 0.005), (0, 0.02)),
+        ({"age": 30, "pulse": 118, "temperature": 39.4}, (0, 0.005), (0, 0.02)),
+        ({"age": 35, "pulse": 46}, (0, 0.005), (0, 0.02)),
+        ({"age": 60, "sbp": 88, "dbp": 52, "pulse": 112}, (0.005, 0.1), (0.1, 0.4)),
+        ({"age": 30} | SHOCK, (0.02, 0.15), (0.3, 0.8)),
+        ({"age": 60} | SHOCK, (0.1, 0.4), (0.5, 0.9)),
+        ({"age": 60, "gcs": 3}, (0.05, 0.4), (0.25, 0.8)),
+        ({"age": 60, "gcs": 3} | SHOCK, (0.4, 0.95), (0.8, 1)),
+        ({"age": 60, "spo2": 78, "respiratory_rate": 34}, (0.03, 0.3), (0.3, 0.8)),
+        ({"age": 70, "pulse": 32, "sbp": 92, "dbp": 50}, (0.05, 0.4), (0.3, 0.8)),
+        ({"age": 70, "respiratory_rate": 5, "spo2": 82, "avpu": "P"}, (0.3, 0.9), (0.5, 1)),
+        ({"age": 82, "temperature": 33, "sbp": 94, "dbp": 50, "avpu": "V"}, (0.2, 0.8), (0.4, 0.9)),
+        ({"age": 60, "intubated": "yes", "on_oxygen": "yes", "gcs": 3}, (0.3, 0.8), (0.95, 1)),
+        ({"age": 60, "sbp": 0, "dbp": 0, "pulse": 0, "respiratory_rate": 0, "gcs": 3}, (0.95, 1), (0.95, 1)),
+    ],
+    ids=str,
+)
+def test_organ_failure_counts_whatever_the_blood_tests_say(patient, tests, death, critical):
+    for calculator, (least, most) in {"covid-mortality": death, "covid-severity": critical}.items():
+        now, then = (assess(calculator, era=era, **(WELL | tests | patient)).risk for era in ("current", "pandemic"))
+        assert least <= now <= most, calculator
+        assert then > 0.98 * now, calculator
+
+
+@each_era
+def test_a_table_gives_the_shocked_the_risk_that_the_waterfall_ends_on(era):
+    patients = [{"age": 60, "era": era, "gcs": gcs} | SHOCK | NORMAL_TESTS for gcs in (15, 9, 3)]
+    risks = assess_table("covid-mortality", pd.DataFrame(patients))["risk"]
+    assert risks.tolist() == pytest.approx([assess("covid-mortality", **each).risk for each in patients], abs=1e-4)
+
+
+@each_era
+def test_a_ventilated_patient_has_all_but_met_the_outcome(era):
+    assert severity(era=era, intubated="yes", on_oxygen=None).risk > 0.95
+
+
+@pytest.mark.parametrize("calculator", ["covid-severity", "covid-mortality"])
+def test_a_high_lactate_is_said_not_to_count(calculator):
+    assert any("does not count this lactate" in note for note in assess(calculator, age=60, lactate=6, **WELL).notes)
+
+
+@pytest.mark.parametrize("calculator", ["covid-severity", "covid-mortality"])
+def test_oxygen_of_an_unknown_amount_is_provisional(calculator):
+    unknown, known = (assess(calculator, age=60, **(WELL | {"on_oxygen": oxygen})) for oxygen in ("NRB", "15 L NRB"))
+    assert (unknown.provisional, known.provisional) == (True, False)
+
+
+@pytest.mark.parametrize("age", [25, 60, 80])
+def test_in_the_pandemic_too_a_well_patient_is_likeliest_to_stay_mild(age):
+    classes = severity(age=age, era="pandemic").classes
+    assert classes["AB"] > 0.55
+    assert min(classes.values()) > 0.05
+
+
 @each_calculator
 @each_era
 def test_the_key_inputs_are_enough_to_end_provisional(calculator, era):
@@ -124,6 +187,7 @@ def test_bs_ewm_marks_what_is_from_the_literature():
         }
     )
     assert odds(now) / odds(then) == pytest.approx(0.29)
+    assert now.headline.average < then.headline.average / 3
 
 
 @each_era

@@ -26,9 +26,13 @@ ED_URGENT_FROM = 0.10
 ERA_SECTION = Section("Era: today, or the pandemic", ("era",), folded=True)
 IN_THE_PANDEMIC = Rule("The pandemic era", lambda era: era == ERA.codes["pandemic"])
 
-FEW_SO_ILL = Rule(
-    "Shock, coma or a breathing tube: few of the model's patients were so ill, so the risk may be far higher.",
-    lambda sbp, avpu, gcs, intubated: (sbp < 80) | (avpu >= AVPU.codes["P"]) | (gcs <= 8) | (intubated == 1),
+GRAVELY_ILL = (
+    Rule(
+        "Shock, coma or a breathing tube: few with COVID-19 were so ill, so the figure rests on emergency patients of "
+        "every kind. It is less certain than its interval says.",
+        lambda sbp, avpu, gcs, intubated: (sbp < 80) | (avpu >= AVPU.codes["P"]) | (gcs <= 8) | (intubated == 1),
+    ),
+    Rule("The figure does not count this lactate, so the risk may be far higher.", lambda lactate: lactate >= 4),
 )
 
 

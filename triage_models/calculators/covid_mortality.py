@@ -71,6 +71,6 @@ COVID_MORTALITY = Calculator(
     scores=("isaric_4c", "curb65", "qsofa", "news2"),
     caveat=covid.UNKNOWN_PROTECTION,
     not_for=covid.NOT_FOR,
-    cautions=(shared.PREGNANCY, covid.FEW_SO_ILL),
+    cautions=(shared.PREGNANCY, *covid.GRAVELY_ILL),
     restatements=(shared.GCS_FROM_AVPU,),
 )

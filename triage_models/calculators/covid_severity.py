@@ -36,6 +36,11 @@ USUAL_FLOW_UNKNOWN = Rule(
         (on_oxygen == 1) & (home_oxygen == 1) & np.isnan(oxygen_above_usual) & ~(fio2 > 40)
     ),
 )
+# The amount of oxygen says more of the risk than any other input.
+OXYGEN_UNKNOWN = Rule(
+    "the patient is on oxygen, and neither the flow nor FiO2 is entered",
+    lambda on_oxygen, home_oxygen, fio2: (on_oxygen == 1) & (home_oxygen != 1) & np.isnan(fio2),
+)
 
 STAGE_D_VITALS = ("spo2", "respiratory_rate", "on_oxygen", "sbp")
 OUTCOMES = (
@@ -72,9 +77,10 @@ COVID_SEVERITY = Calculator(
         learner="Random forest, with oversampling",
         figures="Macro AUROC 0.83 on a random quarter of its patients",
         top_inputs="Respiratory rate and SpO2; then temperature, pulse, age and BMI",
-        why_they_differ="The paper's patients were inpatients, and half were mild. Of the refit's inpatients 4% were "
-        "mild, and of its emergency patients of 2022, 82%. Vitals partly define stage D, so every figure for all "
-        "stages is partly true by definition. No open cohort has blood type, Ct, exposure or the 24-hour extremes.",
+        why_they_differ="The paper's patients were inpatients, and half were mild. Of the Catalan inpatients 4% were "
+        "mild; of the US emergency patients, over half in 2020-21 and 82% in 2022. Vitals partly define stage D, so "
+        "every figure for all stages is partly true by definition. No open cohort has blood type, Ct, exposure or the "
+        "24-hour extremes.",
     ),
     youngest=18,
     # Confusion is not among the paper's inputs. Without it, a patient in coma would have an alert one's risk.
@@ -96,11 +102,11 @@ COVID_SEVERITY = Calculator(
             outcomes=OUTCOMES,
             headline="critical",
             key_inputs=STAGE_D_VITALS,
-            provisional_when=(USUAL_FLOW_UNKNOWN,),
+            provisional_when=(USUAL_FLOW_UNKNOWN, OXYGEN_UNKNOWN),
             urgent_from=covid.ED_URGENT_FROM,
             caveat=covid.ED_CAVEAT,
         ),
-        inpatient_caveat="Nearly all were admitted for pneumonia, so stage C says more of them than of this patient.",
+        inpatient_caveat="Among the admitted, it says little of who has pneumonia.",
     ),
     site_population="this hospital's adults with COVID-19",
     stages=(("AB", None), ("C", "c_or_worse"), ("D", "d")),
@@ -108,6 +114,6 @@ COVID_SEVERITY = Calculator(
     scores=("news2", "qsofa", "curb65", "isaric_4c"),
     caveat=covid.UNKNOWN_PROTECTION,
     not_for=covid.NOT_FOR,
-    cautions=(shared.PREGNANCY, covid.FEW_SO_ILL),
+    cautions=(shared.PREGNANCY, *covid.GRAVELY_ILL),
     restatements=(shared.GCS_FROM_AVPU,),
 )

@@ -30,8 +30,8 @@ def comparison(recipe: Recipe) -> PaperComparison:
     }
     return PaperComparison(
         method=(
-            "The paper oversampled its rarer stages, here by SMOTE. That makes a learner name the rare stage AB more "
-            "often, rightly or not. The shipped design gives true shares, so AB is seldom its likeliest stage.",
+            "The paper oversampled its rarer stages, here by SMOTE. That makes a learner name a rare stage more "
+            "often, rightly or not. The shipped design gives the shares among inpatients, so it names C seldom.",
             "The shipped design is told the rules of stage D. The other learners must find them.",
             "All learn from the inpatients and the emergency visits together. Only the shipped design is told which "
             "are which.",

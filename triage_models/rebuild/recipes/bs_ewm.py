@@ -1,5 +1,7 @@
 """BS-EWM: five cohorts pooled, with the X-ray score's effect and the fall in deaths since from the literature."""
 
+from dataclasses import replace
+
 from triage_models.calculators.bs_ewm import BS_EWM, FALL_SINCE_THE_PANDEMIC
 from triage_models.evaluation.hold_out import Report
 from triage_models.fitting.design import Design
@@ -18,13 +20,22 @@ CURRENT_LIMITS = (
 LIMITS = (
     "No open cohort links the X-ray score to death. Its odds ratio of 1.10 a point is a crude estimate from "
     "the paper's Table 1.",
+    "Monocytes, eosinophils and basophils count as percentages, so their counts need a WBC beside them.",
     "DIVINE has only five of the blood tests: WBC, lymphocytes, their percentage, CRP and D-dimer.",
 )
 
+# With nothing but numbers, the trees have little to add. Most tests are known for few patients, so more copies help.
+LEARNER = replace(covid.LEARNER, smooth_share=1, depth=2, rounds=30, feature_share=0.3, masked_copies=8)
+# Their counts are near an analyser's last digit, and added nothing to their percentages in a cohort left out.
+RARE_CELLS = ("monocytes", "eosinophils", "basophils")
+
 
 def recipe(files: CohortFiles) -> Recipe:
+    design = Design(
+        BS_EWM, BS_EWM.setting("pandemic"), LEARNER, BS_EWM.from_literature, calibrate_on="divine", withheld=RARE_CELLS
+    )
     pandemic = PandemicStudy(
-        Design(BS_EWM, BS_EWM.setting("pandemic"), covid.LEARNER, BS_EWM.from_literature, calibrate_on="divine"),
+        design,
         sample_of(files.rows(*covid.POOL, youngest=BS_EWM.youngest), ("death",)),
         covid.POOLED,
         (covid.divine_hospitals(Report("death")), covid.istanbul(Report("death"))),

@@ -2,9 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from sklearn.linear_model import LogisticRegression
 
-from triage_models.calculators.features import Feature, Term
 from triage_models.clinical.arrays import Mask
 from triage_models.evaluation.hold_out import HoldOut, Report, each_value_of
 from triage_models.fitting.learner import SEED, Learner
@@ -20,12 +18,8 @@ POOL_LIMITS = (
     "input blank can move the average risk by up to a fifth.",
 )
 REVISED = (
-    "The held-out patients were scored several times while the design was settled, and its handling of blanks and of "
-    "calibration was revised on them. So the figures may flatter it a little."
-)
-COMA_LIMIT = (
-    "The COVID-19 patients' records show confusion, but nothing worse. The effect of coma is that in US emergency "
-    "visits for any cause, and has not been tested in COVID-19."
+    "The held-out patients were scored several times while the design was settled, and its handling of blanks, of "
+    "shock and of calibration was revised on them. So the figures may flatter it a little."
 )
 PANDEMIC_LIMITS = (
     "The risks are at the level of the Catalan hospitals, where 18% died. In Istanbul 9% died, and the model is not "
@@ -35,8 +29,8 @@ ED_LIMITS = (
     "The level comes from about 600 visits in 2022, of which 10 ended in death. They were scored in five groups, each "
     "at a level set on the other four. That tests the ranking, but not that the level holds elsewhere or later.",
     "Nothing is known of later years. The interval allows for the level having halved or doubled since.",
-    "Those visits have no blood tests, oxygen use or consciousness recorded. These weigh as they did for inpatients in "
-    "2020-21. A blank CRP or oxygen use stands for something between an inpatient's and normal.",
+    "Those visits have no blood tests, oxygen use or consciousness recorded. Tests and oxygen weigh as they did for "
+    "inpatients in 2020-21. A blank CRP or oxygen use stands for something between an inpatient's and normal.",
     "The visits are all those with a diagnosis of COVID-19, including some that were for something else. Deaths after "
     "going home are not counted, and perhaps a third of those in hospital were not recorded.",
 )
@@ -44,6 +38,7 @@ ED_LIMITS = (
 # Median LDH of survivors and decedents: 251 and 566 U/L at Tongji, 283 and 406 in Brescia, 251 and 339 in Istanbul.
 WUHAN_STEEPNESS = {"tongji": 2.0, "ictcf": 2.0}
 
+# Each recipe's settings were chosen with one cohort out at a time, and without Istanbul.
 LEARNER = Learner(
     rounds=100,
     learning_rate=0.1,
@@ -61,16 +56,6 @@ def emergency_visits(files: CohortFiles, youngest: int) -> pd.DataFrame:
     """NHAMCS's visits whose outcome is known, less what no COVID-19 calculator asks. Its asthma is of any severity."""
     visits = files.rows("nhamcs", youngest=youngest).dropna(subset="death")
     return visits.drop(columns=["asthma", "complaint", "icd10", "mechanism", "intent", "triage_level", "ambulance"])
-
-
-def coma(files: CohortFiles, outcome: str) -> Term:
-    """The unresponsive against the confused, in visits for any cause, given their age and vitals."""
-    visits = files.rows("nhamcs", youngest=18).query("period < '2022' and sbp > 0").dropna(subset=[outcome, "spo2"])
-    visits = visits[visits["complaint"].str.contains("Unresponsive|Confusion|Altered mental status", na=False)]
-    unresponsive = visits["complaint"].str.contains("Unresponsive")
-    columns = np.column_stack([unresponsive, visits["age"], visits["sbp"].clip(upper=110), visits["spo2"]])
-    effect = round(LogisticRegression(C=np.inf, solver="newton-cg").fit(columns, visits[outcome]).coef_[0, 0].item(), 2)
-    return Term(Feature("gcs"), (8, 14), (effect, 0), source="emergency visits for any cause")
 
 
 def divine_hospitals(*reports: Report) -> HoldOut:

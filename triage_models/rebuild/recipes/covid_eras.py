@@ -1,4 +1,4 @@
-"""From the pandemic's model to today's. The ranking is kept: too few have died since to teach another."""
+"""The pandemic's model, and from it today's. The ranking is kept: too few have died since to teach another."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -14,6 +14,7 @@ from triage_models.clinical.patients import Patients, column_of
 from triage_models.evaluation.hold_out import HeldOut
 from triage_models.evaluation.study import Findings, Study
 from triage_models.fitting.calibration import calibration_intercept, calibration_line
+from triage_models.fitting.design import Design
 from triage_models.fitting.neutral_blanks import blank_offsets
 from triage_models.fitting.sample import Sample
 from triage_models.inference.encoding import ModelView
@@ -21,6 +22,7 @@ from triage_models.inference.fitted import FittedOutcome, FittedSetting
 from triage_models.inference.prediction import Prediction
 from triage_models.inference.risks import Z_95, risks_of, uncalibrated
 from triage_models.log_odds import logit, probability
+from triage_models.rebuild.recipes.covid_organ_failure import OrganFailure
 from triage_models.rebuild.recipes.recipe import Recipe
 
 # No record says how the level has moved since 2022. In NHAMCS it fell by a third to a half in each of the two years
@@ -31,6 +33,19 @@ VARIANCE_OF_A_FACTOR_OF_TWO = (log(2) / Z_95) ** 2
 NORMAL = {"on_oxygen": False, "crp": 5.0}
 # Of the way from an inpatient's typical value to a normal one. Any further, and a blank would be a normal finding.
 MOST_OF_THE_WAY = 0.75
+
+
+@dataclass(frozen=True, kw_only=True)
+class Inpatients(Design):
+    """The pandemic's headline, for a calculator that reads vitals."""
+
+    organ_failure: OrganFailure
+
+    def fit(self, sample: Sample) -> FittedSetting:
+        name = self.setting.headline
+        fitted = super().fit(replace(sample, labels={name: sample.labels[name]}))
+        reference = sample.take(sample.where("cohort", self.calibrate_on))
+        return fitted.with_outcomes({name: _settled(fitted.headline, self.organ_failure, reference, name)})
 
 
 @dataclass(frozen=True)
@@ -103,31 +118,35 @@ class EmergencyVisits:
     setting: Setting
     earlier: Sample
     """Visits of the years before, which have events enough to give the slope."""
+    organ_failure: OrganFailure
 
     @property
     def calculator(self) -> Calculator:
         return self.pandemic.design.calculator
 
     def fit(self, sample: Sample) -> FittedSetting:
-        then, labels = self.pandemic.findings.fitted.headline, sample.labels[self.setting.headline]
-        visits, everyone = sample.patients, np.ones(sample.size, dtype=bool)
+        then, name = self.pandemic.findings.fitted.headline.with_card(added_risk=None), self.setting.headline
         then_odds = risks_of(then, ModelView(then.encoding, self.earlier.patients)).log_odds
-        _, steeper = calibration_line(self.earlier.labels[self.setting.headline], then_odds)
+        _, steeper = calibration_line(self.earlier.labels[name], then_odds)
         now = then.with_card(
             intercept=steeper * then.card.intercept + log(FALL_IN_DEATHS), slope=steeper * then.card.slope
         )
-        now = _with_blanks_nearer_normal(now, visits, labels)
-        recorded = [name for name in then.card.training.learned if visits.known(name).any()]
-        optional = [name for name in recorded if name not in self.calculator.required]
-        now = now.with_card(blank_offsets=blank_offsets(now, optional, visits, everyone))
-        log_odds = risks_of(now, ModelView(now.encoding, visits)).log_odds
-        now = now.with_card(intercept=now.card.intercept + calibration_intercept(labels, log_odds))
-        now = _centred_on(now, visits)
+        now = _with_blanks_nearer_normal(self.organ_failure.added_to(now), sample.patients, sample.labels[name])
+        now = _settled(_centred_on(now, sample.patients), self.organ_failure, sample, name)
         # The hold-out adds the doubt about this level, in place of the doubt about the pandemic's.
         now = now.with_card(variance=(_least(then.card.variance) + VARIANCE_OF_A_FACTOR_OF_TWO, 0, 0))
-        training = then.card.training
-        now = now.with_training(patients=training.patients + sample.size, events=training.events + int(labels.sum()))
-        return FittedSetting(self.calculator, self.setting, {self.setting.headline: now})
+        patients, events = then.card.training.patients, then.card.training.events
+        now = now.with_training(patients=patients + sample.size, events=events + int(sample.labels[name].sum()))
+        return FittedSetting(self.calculator, self.setting, {name: now})
+
+
+def _settled(fitted: FittedOutcome, organ_failure: OrganFailure, sample: Sample, outcome: str) -> FittedOutcome:
+    """With organ failure added, at these patients' level, and with a blank standing for a typical one of them."""
+    patients, labels = sample.patients, sample.labels[outcome]
+    fitted = organ_failure.at_level_of(fitted, patients, labels)
+    recorded = [name for name in fitted.card.training.learned if name != "age" and patients.known(name).any()]
+    offsets = blank_offsets(fitted, recorded, patients, np.ones(sample.size, dtype=bool))
+    return organ_failure.at_level_of(fitted.with_card(blank_offsets=offsets), patients, labels)
 
 
 def _with_blanks_nearer_normal(fitted: FittedOutcome, visits: Patients, labels: Values) -> FittedOutcome:

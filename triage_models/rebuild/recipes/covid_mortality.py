@@ -1,21 +1,29 @@
 """COVID ED mortality: five cohorts of inpatients pooled, and NHAMCS for the level of emergency patients in 2022."""
 
+from dataclasses import replace
+
 from triage_models.calculators.covid_mortality import COVID_MORTALITY
 from triage_models.evaluation.hold_out import Report
 from triage_models.evaluation.study import Study
-from triage_models.fitting.design import Design
 from triage_models.fitting.sample import sample_of
 from triage_models.rebuild.recipes import covid
-from triage_models.rebuild.recipes.covid_eras import EmergencyVisits, PandemicStudy
+from triage_models.rebuild.recipes.covid_eras import EmergencyVisits, Inpatients, PandemicStudy
+from triage_models.rebuild.recipes.covid_organ_failure import LIMIT, LUNG_FAILURE, ORGAN_FAILURE, organ_failure
 from triage_models.rebuild.recipes.recipe import CohortFiles, Recipe
+
+# Smooth curves of blood tests carry to another hospital better than trees do.
+LEARNER = replace(covid.LEARNER, smooth_share=0.8)
 
 
 def recipe(files: CohortFiles) -> Recipe:
     visits = covid.emergency_visits(files, COVID_MORTALITY.youngest).query("covid")
     earlier, latest = (sample_of(visits.query(years), ("death",)) for years in ("period < '2022'", "period == '2022'"))
-    borrowed = (covid.coma(files, "death"),)
+    # Normal blood tests must not cancel failing lungs either.
+    failure = organ_failure(files, "death", (*ORGAN_FAILURE, *LUNG_FAILURE))
     pandemic = PandemicStudy(
-        Design(COVID_MORTALITY, COVID_MORTALITY.setting("pandemic"), covid.LEARNER, borrowed, calibrate_on="divine"),
+        Inpatients(
+            COVID_MORTALITY, COVID_MORTALITY.setting("pandemic"), LEARNER, calibrate_on="divine", organ_failure=failure
+        ),
         sample_of(files.rows(*covid.POOL, youngest=COVID_MORTALITY.youngest), ("death",)),
         covid.POOLED,
         (covid.divine_hospitals(Report("death")), covid.istanbul(Report("death"))),
@@ -23,11 +31,11 @@ def recipe(files: CohortFiles) -> Recipe:
         visits_of_2022=latest,
     )
     current = Study(
-        EmergencyVisits(pandemic, COVID_MORTALITY.setting("current"), earlier),
+        EmergencyVisits(pandemic, COVID_MORTALITY.setting("current"), earlier, failure),
         latest,
         f"{covid.POOLED}, at the level of US emergency visits with COVID-19 in 2022",
         (covid.visits_of_2022(Report("death")),),
         covid.ED_LIMITS,
     )
-    limits = (*covid.POOL_LIMITS, covid.COMA_LIMIT, covid.REVISED)
+    limits = (*covid.POOL_LIMITS, LIMIT, covid.REVISED)
     return Recipe(COVID_MORTALITY, (*covid.POOL, "nhamcs"), (current, pandemic), limits)

@@ -9,10 +9,10 @@ from triage_models.calculators.covid_severity import COVID_SEVERITY, OUTCOMES
 from triage_models.evaluation.hold_out import Fittable, HeldOut, HoldOut, Report, each_value_of
 from triage_models.evaluation.performance import STAGES
 from triage_models.evaluation.study import Study
-from triage_models.fitting.design import Design
 from triage_models.fitting.sample import Sample, sample_of
 from triage_models.rebuild.recipes import covid
-from triage_models.rebuild.recipes.covid_eras import EmergencyVisits, PandemicStudy
+from triage_models.rebuild.recipes.covid_eras import PandemicStudy
+from triage_models.rebuild.recipes.covid_organ_failure import LIMIT, ORGAN_FAILURE, organ_failure
 from triage_models.rebuild.recipes.covid_stages import X_RAY_SEEN, EmergencyStages, InpatientStages
 from triage_models.rebuild.recipes.recipe import CohortFiles, Recipe
 
@@ -31,7 +31,7 @@ LIMITS = (
     "Neither cohort followed up a clear X-ray. The chance of stage C after one assumes that a first X-ray misses 17% "
     "of pneumonia (doi:10.1148/ryct.2020200337).",
     "A blank SpO2 may hide stage D, so it raises the chances of D and of C or worse, by up to a quarter on average.",
-    covid.COMA_LIMIT,
+    LIMIT,
     covid.REVISED,
 )
 CURRENT_LIMITS = (
@@ -39,15 +39,17 @@ CURRENT_LIMITS = (
     "the emergency department after imaging.",
 )
 PANDEMIC_LIMITS = (
-    "The risks are at the level of five Catalan hospitals, where 64% were severe, against 7% in the paper.",
-    "Stage C or worse is ranked only a little better than by chance: nine in ten of those who were not severe had "
-    "pneumonia, which was why they were admitted. That share ran from 72% to 96% by hospital, and does not carry from "
-    "one to another: with held-out hospitals pooled, the AUROC is under 0.5. The figure given is by wave instead.",
+    "Intensive care and stage D are at the level of five Catalan hospitals, where 64% were severe, against 7% in the "
+    "paper. Stage C is at the level of US patients who were admitted. So for all emergency visits of those years, "
+    "most of which ended at home, the risks are about twice too high.",
+    "Stage C or worse is ranked among all those visits, which had about as many mild cases as the paper. Among the "
+    "admitted alone it ranks poorly, since pneumonia is often why they were admitted: the AUROC is about 0.6 in the "
+    "US, and 0.4 in Catalonia, where nine in ten had it and nearly all of the young.",
 )
 
 
 class _WithoutStageC(HoldOut):
-    """Pooled over held-out hospitals, its AUROC would measure their levels and not its ranking: see the limits."""
+    """In DIVINE, pneumonia is the reason for admission and not an outcome: see the limits."""
 
     def run(self, design: Fittable, sample: Sample) -> HeldOut:
         held_out = super().run(design, sample)
@@ -70,28 +72,26 @@ def recipe(files: CohortFiles) -> Recipe:
     visits = covid.emergency_visits(files, COVID_SEVERITY.youngest)
     before_2022 = visits[visits["period"] < "2022"]
     earlier_covid = before_2022.query("covid")
-    # Other infections teach what shock and a racing pulse mean, which few patients with COVID-19 had.
+    # The visits with COVID-19 have few events, so other infections help to teach the vitals of milder patients.
     other_infections = before_2022.query("respiratory_infection and not covid").assign(cohort="other infections")
     reports = (Report("critical"), Report(STAGES), Report("d"), Report("c_or_worse"))
-    headline = Design(
-        COVID_SEVERITY,
-        COVID_SEVERITY.setting("pandemic"),
-        covid.LEARNER,
-        (covid.coma(files, "critical"),),
-        calibrate_on="divine",
+    years = each_value_of("period", "nhamcs")
+    failure = organ_failure(files, "critical", ORGAN_FAILURE)
+    design = InpatientStages(
+        COVID_SEVERITY, COVID_SEVERITY.setting("pandemic"), covid.LEARNER, calibrate_on="divine", organ_failure=failure
     )
     pandemic = PandemicStudy(
-        InpatientStages(headline, "divine"),
+        design,
         _staged(pd.concat([divine, earlier_covid, other_infections], ignore_index=True)),
         LEARNED_FROM,
         (
             _WithoutStageC(**vars(covid.divine_hospitals(Report("critical"), Report("d")))),
-            HoldOut("DIVINE, one wave out at a time", each_value_of("period", "divine"), reports),
+            HoldOut("NHAMCS 2020-21, admitted or not, a year out at a time", years, reports),
         ),
         PANDEMIC_LIMITS,
     )
     current = Study(
-        EmergencyStages(EmergencyVisits(pandemic, COVID_SEVERITY.setting("current"), _staged(earlier_covid))),
+        EmergencyStages(pandemic, COVID_SEVERITY.setting("current"), _staged(earlier_covid), failure),
         _staged(visits.query("covid and period == '2022'")),
         f"{LEARNED_FROM}, at the level of US emergency visits with COVID-19 in 2022",
         (covid.visits_of_2022(*reports),),

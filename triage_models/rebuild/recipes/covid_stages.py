@@ -3,27 +3,22 @@
 Trees of their own ranked them no better. Each stage is built on the graver one, so none is ever left with no share.
 """
 
-from dataclasses import dataclass, replace
-
 import numpy as np
 from scipy.optimize import brentq
 
-from triage_models.calculators.declaration import Calculator, Setting
+from triage_models.calculators.declaration import Setting
 from triage_models.calculators.features import Feature, Term
 from triage_models.clinical.arrays import Mask, Values, known
 from triage_models.clinical.derived import with_sources
-from triage_models.evaluation.hold_out import Fittable
 from triage_models.fitting.calibration import calibration_intercept, calibration_line
 from triage_models.fitting.design import at_risk
-from triage_models.fitting.learner import Learner, Rows, record_marks
 from triage_models.fitting.sample import Sample
-from triage_models.fitting.smooth_terms import smooth_terms
 from triage_models.inference.card import Curve
 from triage_models.inference.encoding import ModelView
 from triage_models.inference.fitted import FittedOutcome, FittedSetting
 from triage_models.inference.risks import risks_of, uncalibrated
 from triage_models.log_odds import probability
-from triage_models.rebuild.recipes.covid_eras import EmergencyVisits
+from triage_models.rebuild.recipes.covid_eras import EmergencyVisits, Inpatients
 
 X_RAY = Feature("xray_infiltrates", options=(False, True), direction=1)
 X_RAY_SEEN = "pneumonia_on_imaging"
@@ -32,77 +27,30 @@ X_RAY_SEEN = "pneumonia_on_imaging"
 # A first X-ray was abnormal in 73% of patients, and CT in 88% (doi:10.1148/ryct.2020200337, from its abstract).
 PNEUMONIA_MISSED_AT_FIRST = 1 - 73 / 88
 
-SIGNS_OF_PNEUMONIA = ("spo2", "respiratory_rate", "temperature")
-
 _SCORES = np.arange(-10, 14.25, 0.25)
 
 
-@dataclass(frozen=True)
-class EmergencyStages:
+class EmergencyStages(EmergencyVisits):
     """Today's stages. The visits that it is given set their level; earlier ones, with more events, their shape."""
 
-    headline: EmergencyVisits
+    def fit(self, sample: Sample) -> FittedSetting:
+        return _with_stages(super().fit(sample), shape=self.earlier, level_of_d=sample, level_of_c=sample)
 
-    @property
-    def calculator(self) -> Calculator:
-        return self.headline.calculator
 
-    @property
-    def setting(self) -> Setting:
-        return self.headline.setting
+class InpatientStages(Inpatients):
+    """The pandemic's stages. Nine in ten of DIVINE's patients were admitted for pneumonia, and the young for little
+    else, so they cannot say who gets it. Stage C is learned from the visits that ended in admission."""
 
     def fit(self, sample: Sample) -> FittedSetting:
-        fitted = self.headline.fit(sample)
-        critical = _with_x_ray(fitted.headline, _x_ray_effects(fitted.headline, "critical", self.headline.earlier))
-        d = _stage_d(self.setting, critical, shape=self.headline.earlier, level=sample)
-        rows = _undecided(self.setting, "c_or_worse", sample)
-        gap = calibration_intercept(sample.labels["c_or_worse"][rows], _log_odds(d, sample)[rows])
-        c = _counted(d, sample, "c_or_worse").with_card(intercept=gap, borrowed=(*d.card.borrowed, _clear_x_ray(gap)))
-        return fitted.with_outcomes({"critical": critical, "d": d, "c_or_worse": c})
+        divine = sample.take(sample.where("cohort", "divine"))
+        admitted = sample.take(sample.where("cohort", "nhamcs") & sample.where("admission", 1))
+        return _with_stages(super().fit(sample), shape=divine, level_of_d=divine, level_of_c=admitted)
 
 
-@dataclass(frozen=True)
-class InpatientStages:
-    """The pandemic's stages, at the level of one cohort."""
-
-    headline: Fittable
-    cohort: str
-
-    @property
-    def calculator(self) -> Calculator:
-        return self.headline.calculator
-
-    @property
-    def setting(self) -> Setting:
-        return self.headline.setting
-
-    def fit(self, sample: Sample) -> FittedSetting:
-        fitted = self.headline.fit(replace(sample, labels={"critical": sample.labels["critical"]}))
-        inpatients = sample.take(sample.where("cohort", self.cohort))
-        critical = _with_x_ray(fitted.headline, _x_ray_effects(fitted.headline, "critical", inpatients))
-        d = _stage_d(self.setting, critical, shape=inpatients, level=inpatients)
-        c = self._stage_c(d, inpatients)
-        return fitted.with_outcomes({"critical": critical, "d": d, "c_or_worse": c})
-
-    def _stage_c(self, d: FittedOutcome, inpatients: Sample) -> FittedOutcome:
-        """The young were admitted for pneumonia, and the frail for other reasons too. So among inpatients the score
-        says nothing of stage C, and only the signs of pneumonia do."""
-        sample = inpatients.take(_undecided(self.setting, "c_or_worse", inpatients))
-        labels, view = sample.labels["c_or_worse"], ModelView(d.encoding, sample.patients)
-        signs = _signs(view, labels)
-        of_signs = sum(map(view.effect, signs), np.zeros(sample.size))
-        level = calibration_intercept(labels, of_signs)
-        clear = _clear_x_ray(level + of_signs.mean() - _log_odds(d, sample).mean())
-        assert d.card.curve
-        # Where stage D is likely, C or worse rises with it: by enough to stay above it, whatever is subtracted below.
-        subtracted = -sum(min(term.log_odds) for term in (*signs, clear))
-        log_odds = np.maximum(level, np.array(d.card.curve.log_odds) + subtracted + 0.2)
-        # Hospitals differ in whom they admit and in how they read an X-ray, by more than the patients do.
-        hospitals = (sample.where("site", site) for site in sample.context["site"].unique())
-        spread = np.var([calibration_intercept(labels[rows], of_signs[rows]) for rows in hospitals], ddof=1).item()
-        return _counted(d, inpatients, "c_or_worse").with_card(
-            curve=_curve(log_odds), borrowed=(*d.card.borrowed, *signs, clear), variance=(spread, 0, 0)
-        )
+def _with_stages(fitted: FittedSetting, shape: Sample, level_of_d: Sample, level_of_c: Sample) -> FittedSetting:
+    critical = _with_x_ray(fitted.headline, _x_ray_effects(fitted.headline, "critical", shape))
+    d = _stage_d(fitted.declared, critical, shape, level_of_d)
+    return fitted.with_outcomes({"critical": critical, "d": d, "c_or_worse": _stage_c(fitted.declared, d, level_of_c)})
 
 
 def _undecided(setting: Setting, outcome: str, sample: Sample) -> Mask:
@@ -183,15 +131,10 @@ def _with_hidden_cases(setting: Setting, d: FittedOutcome, sample: Sample) -> Fi
     return d.with_card(blank_offsets=offsets)
 
 
-def _clear_x_ray(gap: float) -> Term:
-    """`gap` is the log-odds of C or worse, less that of D. All of it is pneumonia, which a first X-ray may miss."""
+def _stage_c(setting: Setting, d: FittedOutcome, sample: Sample) -> FittedOutcome:
+    """The odds of D times a constant. What that adds is pneumonia, which a first X-ray may miss."""
+    rows = _undecided(setting, "c_or_worse", sample)
+    gap = calibration_intercept(sample.labels["c_or_worse"][rows], _log_odds(d, sample)[rows])
     left = np.log1p(PNEUMONIA_MISSED_AT_FIRST * np.expm1(gap))
-    return Term(X_RAY, (0, 1), (round(left - gap, 4).item(), 0), source="the literature")
-
-
-def _signs(view: ModelView, labels: Values) -> tuple[Term, ...]:
-    features = [each for each in view.encoding.features if each.input in SIGNS_OF_PNEUMONIA and each.kind != "below"]
-    columns = np.column_stack([view.feature(feature) for feature in features]).astype(np.float32)
-    nothing, one_cohort = np.zeros(len(labels)), record_marks(np.zeros(len(labels), dtype=np.intp), [])
-    rows = Rows(columns, labels, nothing, nothing, one_cohort, np.ones(len(labels)))
-    return smooth_terms(features, rows, Learner(masked_copies=0, smooth_share=1))
+    clear = Term(X_RAY, (0, 1), (round(left - gap, 4).item(), 0), source="the literature")
+    return _counted(d, sample, "c_or_worse").with_card(intercept=gap, borrowed=(*d.card.borrowed, clear))
