@@ -34,7 +34,7 @@ CHARTS = Milestone(RESULT, (".plot.gauge svg", ".plot.waterfall:has(svg)"))
 STOCK_FIGURE = Milestone("body", ("[data-testid=stMetricValue]",))
 STOCK_CHART = Milestone("body", ("[data-testid=stImage]",))
 FIRST_PATIENT = {"age": "67", "pulse": "118"}
-STREAMLIT_AT_REST = ".stApp[data-test-script-state=notRunning]"
+STREAMLIT_AT_REST = ".stApp[data-test-script-state=notRunning], body:not(:has(.stApp))"
 
 # An input of each model, and two values far enough apart that the gauge must move.
 SWINGS = {

@@ -11,12 +11,13 @@ from urllib.parse import quote
 
 import streamlit as st
 from starlette.requests import Request
-from starlette.responses import HTMLResponse
+from starlette.responses import HTMLResponse, JSONResponse
 from starlette.routing import BaseRoute, Route
 
 from triage_models.inference.served import served_model
 from triage_models.ui.addresses import PREFIX
 from triage_models.ui.bedside.forms import fields, form_of
+from triage_models.ui.bedside.hospital import served_hospital
 from triage_models.ui.pages import BEDSIDE, HOME, SECONDARY, Page
 from triage_models.ui.streamlit_internals import font_address
 
@@ -29,9 +30,9 @@ _WEB = Path(__file__).with_name("web")
 # An address that is no page's gets Streamlit's bare document, which has no calculators: go on to the page's own.
 _FOLLOW = """
 export default function ({ data }) {
-  const drawn = JSON.parse(new TextDecoder().decode(data));
-  if (window.followStreamlit) followStreamlit(drawn);
-  else if (!location.pathname.endsWith(`/${drawn.page}`)) location.replace(drawn.page);
+  const page = new TextDecoder().decode(data);
+  if (window.followStreamlit) followStreamlit(page);
+  else if (!location.pathname.endsWith(`/${page}`)) location.replace(page);
 }
 """
 
@@ -50,9 +51,9 @@ def _site() -> dict[str, Any]:
 
 @cache
 def _version() -> str:
-    """Changes with the models, the forms or the scripts, so that an open tab can tell that it is out of date."""
+    """Changes with the models, forms, scripts or next steps, so that an open tab can tell that it is out of date."""
     scripts = b"".join(path.read_bytes() for path in sorted(_WEB.glob("*.js")))
-    return sha256(json.dumps(_site()).encode() + scripts).hexdigest()
+    return sha256(f"{json.dumps(_site())}{served_hospital()}".encode() + scripts).hexdigest()
 
 
 def _styles() -> list[str]:
@@ -93,10 +94,18 @@ def _serve(page: Page, _: Request) -> HTMLResponse:
     return HTMLResponse(_document(page), headers={"Cache-Control": "no-cache"})
 
 
+async def _serve_version(_: Request) -> JSONResponse:
+    return JSONResponse({"version": _version()}, headers={"Cache-Control": "no-store"})
+
+
 def page_routes(base_path: str = "") -> list[BaseRoute]:
     base = f"/{base_path.strip('/')}".rstrip("/")
     pages = {page.name: page for page in (*BEDSIDE, *SECONDARY)}
-    return [Route(f"{base}/{path}", partial(_serve, page)) for path, page in {"": pages[HOME], **pages}.items()]
+    return [
+        *(Route(f"{base}/{path}", partial(_serve, page)) for path, page in {"": pages[HOME], **pages}.items()),
+        # Beside the pages, so that a proxy asks the process that drew the page.
+        Route(f"{base}/version", _serve_version),
+    ]
 
 
 def show_shell(page: str) -> None:
@@ -104,7 +113,7 @@ def show_shell(page: str) -> None:
     # Registered here, because this module is imported before Streamlit's runtime, which keeps the registry, exists.
     component = st.components.v2.component("shell", js=_FOLLOW)
     # As bytes: Streamlit imports pandas to search any other data for frames, and every tablet would wait for that.
-    component(key="shell", data=json.dumps({"page": page, "version": _version()}).encode())
+    component(key="shell", data=page.encode())
 
 
 def calculator_page(name: str) -> None:

@@ -130,13 +130,7 @@ export function answerKeeper(site, arrived) {
     behind.slice(0, BEHIND_AT_ONCE).forEach(refresh);
   }
 
-  /** The server may have come back with other settings. */
-  function askAgain() {
-    for (const { answered } of ward.beds.map(stateOf)) if (answered) answered.key = null;
-    retry(ward.beds);
-  }
-
-  return { refresh, catchUp, askAgain };
+  return { refresh, catchUp, retry };
 }
 
 /** A refusal takes the figure away, but no warning. */

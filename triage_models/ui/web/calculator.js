@@ -192,7 +192,7 @@ export function calculator(site, link) {
   for (const type of ["click", "keydown", "input"]) addEventListener(type, () => (aimedAt = null));
   setInterval(tick, WATCH_EVERY);
   document.addEventListener("visibilitychange", tick);
-  onConnectionChange(() => (isConnected() ? answers.askAgain() : update()));
+  onConnectionChange(() => (isConnected() ? answers.retry(ward.beds) : update()));
 
   function showPrinted(isPrinting) {
     const { note, trend } = (isPrinting && page && drawn?.answer) || {};

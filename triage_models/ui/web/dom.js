@@ -43,6 +43,8 @@ export function set(element, properties) {
   for (const [name, value] of Object.entries(properties)) if (element[name] !== value) element[name] = value;
 }
 
+export const afterPaint = (work) => requestAnimationFrame(() => setTimeout(work));
+
 const DOUBLE_TAP = { milliseconds: 500, pixels: 24 };
 let lastTap;
 

@@ -1,10 +1,10 @@
 /** The top bar. A tap shows the page at once, and Streamlit's router follows. */
 
-import { button, h } from "./dom.js";
+import { afterPaint, button, h } from "./dom.js";
 import { address } from "./server.js";
-import { isStreamlitConnected, onStreamlitConnectionChange, showAddressInStreamlit } from "./streamlit.js";
+import { isStreamlitConnected, onStreamlitConnected, showAddressInStreamlit } from "./streamlit.js";
 
-export function navigation(site, show, whenFree) {
+export function navigation(site, show) {
   const titles = { ...site.bedside, ...site.secondary };
   const url = (page) => address(`../${page === site.home ? "" : page}`);
   const pageInAddress = () =>
@@ -13,8 +13,7 @@ export function navigation(site, show, whenFree) {
   let streamlitsPage;
 
   /** Streamlit writes its own page into the address whenever it reruns, so it must be on the same one. */
-  async function tellStreamlit() {
-    await whenFree();
+  function tellStreamlit() {
     if (shown === streamlitsPage || !isStreamlitConnected()) return;
     history.replaceState({}, "", url(shown));
     showAddressInStreamlit();
@@ -23,7 +22,7 @@ export function navigation(site, show, whenFree) {
   function go(page) {
     if (page !== shown) history.pushState({}, "", url(page));
     open(page);
-    tellStreamlit();
+    afterPaint(tellStreamlit);
   }
 
   function link(page, title) {
@@ -57,7 +56,7 @@ export function navigation(site, show, whenFree) {
   }
 
   addEventListener("popstate", (event) => event.isTrusted && open(pageInAddress()));
-  onStreamlitConnectionChange(tellStreamlit);
+  onStreamlitConnected(tellStreamlit);
 
   /** Streamlit has drawn `page`, which may be one that has since been left. */
   function follow(page) {

@@ -1,6 +1,6 @@
 /** The result panel. It draws the server's answer, and works nothing out. */
 
-import { button, h, keyed, say, set } from "./dom.js";
+import { afterPaint, button, h, keyed, say, set } from "./dom.js";
 import { foldedList } from "./fold.js";
 import { gaugePlot, mark, waterfallPlot } from "./plots.js";
 
@@ -28,10 +28,6 @@ const drawKey = ([interval, average]) => [h("li.interval", {}, interval), h("li.
 
 const drawTotals = (totals) =>
   totals.map(({ label, text, urgency }) => h(`li.${urgency}`, {}, `${label} `, h("b", {}, text)));
-
-function afterPaint(work) {
-  requestAnimationFrame(() => setTimeout(work));
-}
 
 /** Leaving a box enters its value, and the new result would move a control from under the finger: wait for the click. */
 function holdStill(event) {

@@ -1,7 +1,5 @@
 /** Talking to the server, and knowing whether it can be reached. */
 
-import { HEALTH, isStreamlitConnected, onStreamlitConnectionChange } from "./streamlit.js";
-
 const PATIENCE = 15_000;
 const PATIENCE_WITH_A_RECORD = 60_000;
 const CHECK_EVERY = 2000;
@@ -46,22 +44,26 @@ export function ask(question, body) {
 
 const listeners = [];
 let isUp = true;
-let nextCheck = setTimeout(check, CHECK_EVERY);
 
-/** An open WebSocket shows that the server is up. Without one, it is asked. */
-async function check() {
-  const options = { cache: "no-store", signal: AbortSignal.timeout(PATIENCE) };
-  const isUpNow =
-    isStreamlitConnected() || (await fetch(address(`../${HEALTH}`), options).catch(() => ({}))).ok === true;
-  clearTimeout(nextCheck);
-  nextCheck = setTimeout(check, CHECK_EVERY);
-  if (isUpNow === isUp) return;
-  isUp = isUpNow;
-  listeners.forEach((listener) => listener());
+/** Asks every so often whether the server is there, and is still the `version` that drew this page. */
+export function watchServer(version) {
+  let nextCheck = setTimeout(check, CHECK_EVERY);
+
+  async function check() {
+    const served = await fetch(address("../version"), { signal: AbortSignal.timeout(PATIENCE) })
+      .then(async (response) => (await response.json()).version)
+      .catch(() => null);
+    // It has come back with other models, forms or settings. The patients are in sessionStorage, so nothing is lost.
+    if (served && served !== version) return location.reload();
+    clearTimeout(nextCheck);
+    nextCheck = setTimeout(check, CHECK_EVERY);
+    if (Boolean(served) === isUp) return;
+    isUp = Boolean(served);
+    listeners.forEach((listener) => listener());
+  }
+
+  addEventListener("online", check);
 }
-
-onStreamlitConnectionChange(check);
-addEventListener("online", check);
 
 export const isConnected = () => navigator.onLine && isUp;
 
