@@ -149,6 +149,13 @@ def test_a_cold_start_opens_each_page_by_its_url_and_a_restart_loses_nothing(sta
     expect(page).to_have_url("/covid-severity")
 
 
+def test_a_tab_follows_an_upgraded_server_and_keeps_its_patient(page):
+    visit(page, **FIRST)
+    with page.expect_event("load"):
+        page.route("**/version", lambda route: route.fulfill(json={"version": "newer"}), times=1)
+    expect_risk_of(page, "critical-illness", **FIRST)
+
+
 def test_changing_an_old_age_or_sex_asks_whether_this_is_a_new_patient(timed):
     page = timed
     visit(page, age="76", sbp="84")

@@ -168,6 +168,20 @@ def test_an_answer_asked_for_while_typing_is_shown_only_once_the_value_is_entere
     expect_risk_of(page, "critical-illness", age=67, sbp=84)
 
 
+def test_a_press_asks_ahead_and_only_its_release_enters_the_choice(page):
+    visit(page, age="67", sbp="124")
+    box(page, "avpu").get_by_role("radio", name="Pain").hover()
+    with page.expect_response("**/bedside/answer") as ahead:
+        page.mouse.down()
+    ahead.value.finished()
+    expect_risk_of(page, "critical-illness", age=67, sbp=124)
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
+    page.mouse.up()
+    expect_risk_of(page, "critical-illness", age=67, sbp=124, avpu="P")
+    assert not [url for url in asked if url.endswith("/answer")]
+
+
 def test_a_phones_strip_carries_the_first_caution_where_there_is_no_floor(new_page):
     values = {"age": "30", "complaint": "ankle sprain, blorp", "pulse": "80"}
     assessment = assess("critical-illness", **values)

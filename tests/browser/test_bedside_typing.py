@@ -55,6 +55,19 @@ def test_fast_typing_loses_nothing_and_120_over_80_fills_both_pressures(page):
     expect_risk_of(page, "critical-illness", **typed, complaint="sob", temperature=38.5)
 
 
+def test_what_is_typed_before_the_figure_has_been_painted_goes_in_the_next_box(page):
+    visit(page, age="60")
+    box(page, "pulse").focus()
+    page.evaluate("() => { window.realFrames = requestAnimationFrame; requestAnimationFrame = () => 0 }")
+    page.keyboard.type("98\n22\n")
+    # As dictation does, with no key.
+    page.keyboard.insert_text("93")
+    page.evaluate("() => { requestAnimationFrame = realFrames }")
+    page.keyboard.press("Enter")
+    expect(box(page, "temperature")).to_be_focused()
+    expect_risk_of(page, "critical-illness", age=60, pulse=98, respiratory_rate=22, spo2=93)
+
+
 def test_a_half_typed_number_is_never_scored(page):
     visit(page, age="60", sbp="130")
     box(page, "sbp").fill("12")

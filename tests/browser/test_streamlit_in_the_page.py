@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import streamlit
-from bedside import box, enter, expect_risk_of, expect_stale, go_to, visit
+from bedside import MINUTE, box, enter, expect_risk_of, expect_stale, go_to, visit
 from playwright.sync_api import expect
 
 from triage_models import ui
@@ -40,17 +40,23 @@ def test_no_other_script_or_stylesheet_names_streamlits_markup():
     assert [path.name for path in files if STREAMLITS_NAMES.search(path.read_text(encoding="utf-8"))] == []
 
 
-def test_the_calculators_work_before_streamlit_and_nothing_moves_when_it_comes(page):
-    page.route(BUNDLE, lambda route: route.abort())
-    with page.expect_event("requestfailed"):
-        visit(page, "trauma", age="67", sbp="84")
+def test_only_its_own_pages_load_streamlit_which_is_tried_again_and_moves_nothing(page):
+    page.clock.install()
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
+    visit(page, "trauma", age="67", sbp="84")
+    page.clock.fast_forward(MINUTE)
     go_to(page, "Triage")
     expect_risk_of(page, "critical-illness", age=67, sbp=84)
     expect(page).to_have_title("Triage")
+    assert not [url for url in asked if "/static/js/" in url or url.endswith("index.html")]
     page.evaluate("document.fonts.ready")
     before = page.evaluate(BOXES)
 
-    page.unroute(BUNDLE)
+    page.route(BUNDLE, lambda route: route.abort(), times=1)
+    with page.expect_event("requestfailed"):
+        page.get_by_role("link", name="Batch", exact=True).click()
+    go_to(page, "Triage")
     connected(page)
     assert page.evaluate(BOXES) == before
     expect(page).to_have_title("Triage")
@@ -77,6 +83,8 @@ def test_a_stopped_server_is_noticed_and_streamlits_dialog_leaves_the_form_usabl
     server = start_server()
     page = new_page(base_url=server.url)
     visit(page, age="67", sbp="84")
+    open_page(page, "Batch")
+    go_to(page, "Triage")
     connected(page)
     server.stop()
     expect_stale(page)

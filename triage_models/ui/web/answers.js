@@ -1,7 +1,7 @@
 /** The server's latest answer for each bed. Answers are kept in memory only, so none outlives a version or a model. */
 
 import { lastObserved, write } from "./observations.js";
-import { ask, askAhead, Failed, Refused } from "./server.js";
+import { ask, Failed, Refused } from "./server.js";
 import { save, ward } from "./storage.js";
 import { asPartOfEntry } from "./undo.js";
 import { isEmpty, MINUTE } from "./ward.js";
@@ -10,11 +10,17 @@ export const NO_CONNECTION = "No connection: not up to date";
 const RETRY_AFTER = 2000;
 const BEHIND_AT_ONCE = 2;
 
-/** ISO 8601 on this tablet's clock, which is the one that a note should show. */
+const written = new Map();
+
+/** ISO 8601 on this tablet's clock, which is the one that a note should show. Every key needs each entry's again. */
 function localTime(at) {
-  const ahead = -new Date(at).getTimezoneOffset();
-  const iso = (time) => new Date(time).toISOString();
-  return `${iso(at + ahead * MINUTE).slice(0, 19)}${ahead < 0 ? "-" : "+"}${iso(Math.abs(ahead) * MINUTE).slice(11, 16)}`;
+  if (!written.has(at)) {
+    const ahead = -new Date(at).getTimezoneOffset();
+    const iso = (time) => new Date(time).toISOString();
+    const offset = `${ahead < 0 ? "-" : "+"}${iso(Math.abs(ahead) * MINUTE).slice(11, 16)}`;
+    written.set(at, iso(at + ahead * MINUTE).slice(0, 19) + offset);
+  }
+  return written.get(at);
 }
 
 function typedIn(site, entries) {
@@ -43,8 +49,17 @@ function requestFor(site, bed) {
   };
 }
 
+let ahead;
+
 /** Lets the server work while the user is still typing. Nothing is shown unless `bed` comes to be so. */
-export const askAheadOf = (site, bed) => askAhead("answer", JSON.stringify(requestFor(site, bed)));
+export function askAheadOf(site, bed) {
+  const key = JSON.stringify(requestFor(site, bed));
+  const sent = (ahead = { key, reply: ask("answer", key) });
+  sent.reply.then(
+    (answer) => (sent.answer = answer),
+    () => (sent.key = null),
+  );
+}
 
 /**
  * For each bed: `key` is the text of the request that its values make, `answered` and `pending` are exchanges that
@@ -87,14 +102,16 @@ export function answerKeeper(site, arrived) {
     if (isUpToDate(bed)) state.pending = state.failure = null;
     else if (state.pending?.key !== state.key) {
       state.pending = { asked, key: state.key };
-      state.pending.done = exchange(bed, state, state.pending);
+      const early = ahead?.key === state.key ? ahead : null;
+      if (early?.answer) accept(bed, state, early.answer);
+      else state.pending.done = exchange(bed, state, state.pending, early?.reply ?? ask("answer", state.key));
     }
   }
 
-  async function exchange(bed, state, sent) {
+  async function exchange(bed, state, sent, reply) {
     let answer, failure;
     try {
-      answer = await ask("answer", sent.key);
+      answer = await reply;
     } catch (error) {
       if (error instanceof Refused) answer = refusal(error, state.answered?.answer);
       else failure = error instanceof Failed ? error.message : NO_CONNECTION;
@@ -114,7 +131,7 @@ export function answerKeeper(site, arrived) {
       asked = requestFor(site, bed);
       key = state.key = JSON.stringify(asked);
     }
-    Object.assign(state, { pending: null, answered: { asked, key, answer } });
+    Object.assign(state, { pending: null, failure: null, answered: { asked, key, answer } });
   }
 
   function retry(beds) {

@@ -4,7 +4,7 @@ import { answerKeeper, isUpToDate, NO_CONNECTION, stateOf } from "./answers.js";
 import { askWhichPatient, bedBar } from "./beds.js";
 import { board } from "./board.js";
 import { dialog, notify, question, withdrawQuestion } from "./dialogs.js";
-import { button, fill, h, say, set } from "./dom.js";
+import { afterPaint, button, fill, h, say, set } from "./dom.js";
 import { foldedList } from "./fold.js";
 import { buildForm } from "./form.js";
 import { copy, heading } from "./note.js";
@@ -22,7 +22,7 @@ export function calculator(site, link) {
   // The exchange whose answer the result panel holds.
   let drawn;
   let isAskingWho = false;
-  // An answer that was asked for ahead arrives as its box is left: before the tap or the focus has landed.
+  // An answer can arrive between a press and its click.
   let aimedAt;
 
   const view = {
@@ -34,7 +34,7 @@ export function calculator(site, link) {
   };
   // A draft for an input that this version lacks could never be finished.
   for (const { drafts } of ward.beds) for (const name in drafts) if (!site.fields[name]) delete drafts[name];
-  const answers = answerKeeper(site, update);
+  const answers = answerKeeper(site, updateFigureFirst);
   const beds = bedBar(site, view);
   const everyone = board(site, () => view.show(false));
   const panel = resultPanel(link, [
@@ -72,7 +72,7 @@ export function calculator(site, link) {
     // Keys that were meant for the last patient must not reach this one.
     if (form?.element.contains(document.activeElement)) sheet.leave();
     if (sheet?.page !== page) {
-      sheet = openSheet(site, page, update);
+      sheet = openSheet(site, page, update, updateFigureFirst);
       form = buildForm(sheet);
       workspace.firstChild.replaceWith(form.element);
     }
@@ -106,22 +106,42 @@ export function calculator(site, link) {
     panel.markStale(isAskingWho ? "" : staleness());
   }
 
-  function update() {
-    if (!page) return;
+  const isSeated = () => sheet?.bed === currentBed() && sheet.page === page;
+
+  function showFigure() {
     const bed = currentBed();
     // The request goes first, and the page is drawn while it is on its way.
     bed.page = page;
     answers.refresh(bed);
-    if (sheet?.bed !== bed || sheet.page !== page) seat();
+    if (!isSeated()) seat();
+    showResult(isAskingWho ? null : stateOf(bed).answered);
+  }
+
+  const rest = afterPaint(() => {
+    if (!page) return;
+    const { bed } = sheet;
     const { answered, pending } = stateOf(bed);
     const showForm = () => form.show(answered, isUpToDate(bed));
     if (form.wouldReflow(answered?.answer)) withFocusHeldStill(showForm);
     else showForm();
-    showResult(isAskingWho ? null : answered);
+    panel.finish();
     beds.show();
     if (view.isBoard) everyone.show();
     element.classList.toggle("on-board", view.isBoard);
     if (!pending) answers.catchUp();
+  });
+
+  function update() {
+    if (!page) return;
+    showFigure();
+    rest.now();
+  }
+
+  /** For typing and for answers, which leave the boxes as they are: all but the floor and the figure waits a frame. */
+  function updateFigureFirst() {
+    if (!isSeated()) return update();
+    showFigure();
+    rest.later();
   }
 
   /** A message that appears above the field being typed in, or being tapped, must not move it. */
@@ -188,17 +208,16 @@ export function calculator(site, link) {
     true,
   );
   element.addEventListener("mousedown", (event) => (aimedAt = event.target), true);
-  element.addEventListener("focusout", (event) => (aimedAt ??= event.relatedTarget), true);
   for (const type of ["click", "keydown", "input"]) addEventListener(type, () => (aimedAt = null));
   setInterval(tick, WATCH_EVERY);
   document.addEventListener("visibilitychange", tick);
   onConnectionChange(() => (isConnected() ? answers.retry(ward.beds) : update()));
 
   function showPrinted(isPrinting) {
+    update();
     const { note, trend } = (isPrinting && page && drawn?.answer) || {};
     const text = isPrinting && page && `${heading(sheet.form, sheet.bed)}\n${note?.inputs ?? ""}`;
     fill(panel.printed, text, trend && h(".observed", {}, trendTable(trend)));
-    if (isPrinting && view.isBoard) everyone.show();
   }
 
   addEventListener("beforeprint", () => showPrinted(true));

@@ -43,7 +43,29 @@ export function set(element, properties) {
   for (const [name, value] of Object.entries(properties)) if (element[name] !== value) element[name] = value;
 }
 
-export const afterPaint = (work) => requestAnimationFrame(() => setTimeout(work));
+/** `later` does `work` once the next frame has been painted, and only once however often it is asked. */
+export function afterPaint(work) {
+  let frame, timer;
+
+  function cancel() {
+    cancelAnimationFrame(frame);
+    clearTimeout(timer);
+  }
+
+  function now() {
+    cancel();
+    work();
+  }
+
+  function later() {
+    // A hidden page has no frames.
+    if (document.hidden) return now();
+    cancel();
+    frame = requestAnimationFrame(() => (timer = setTimeout(work)));
+  }
+
+  return { now, later };
+}
 
 const DOUBLE_TAP = { milliseconds: 500, pixels: 24 };
 let lastTap;

@@ -137,15 +137,17 @@ export function numberField(field, sheet) {
 }
 
 /** A row of radio buttons. Tapping the chosen one again takes the answer back to unknown. */
-export function segments(name, options, choose, attributes) {
+export function segments(name, options, choose, attributes, press = () => {}) {
   let chosen;
+  const after = (text) => (text === chosen ? "" : text);
   const radios = options.map(({ text }) =>
     h("input", {
       type: "radio",
       name,
       value: text,
       autocomplete: "off",
-      onclick: () => choose(text === chosen ? "" : text),
+      onpointerdown: () => press(after(text)),
+      onclick: () => choose(after(text)),
     }),
   );
   const labels = options.map(({ label }, place) => h("label", {}, radios[place], h("span", {}, label)));
@@ -159,9 +161,19 @@ export function segments(name, options, choose, attributes) {
 }
 
 export function choiceField(field, sheet) {
-  const group = segments(field.name, field.options, (text) => sheet.enter(field.name, text), {
-    "aria-labelledby": `field-${field.name}-label`,
-  });
+  // A finger stays down for about as long as the server takes.
+  let pressed;
+  const press = (text) => sheet.askAhead(field.name, (pressed = { text, at: Date.now() }));
+
+  function choose(text) {
+    const at = pressed?.text === text ? pressed.at : undefined;
+    pressed = null;
+    sheet.enter(field.name, text, undefined, at);
+  }
+
+  const group = segments(field.name, field.options, choose, { "aria-labelledby": `field-${field.name}-label` }, press);
+  // A press that came to nothing must not lend its time to a choice made with a key.
+  group.element.addEventListener("keydown", () => (pressed = null));
   const letters = field.options.map((option) => option.label).join("").length;
   const size = field.options.length > 6 ? "many" : letters > 12 || field.options.length > 3 ? "wide" : "narrow";
   const { element, showLines } = frame(field, sheet, size, group.element);

@@ -3,6 +3,7 @@
 import { newPatientHere } from "./beds.js";
 import { bundleUpload } from "./bundle.js";
 import { button, h, keyed, say, set, tappedOnce } from "./dom.js";
+import { advanceOnEnter } from "./enter_key.js";
 import { choiceField, numberField, segments } from "./fields.js";
 import { write } from "./observations.js";
 import { save, ward } from "./storage.js";
@@ -114,10 +115,7 @@ export function buildForm(sheet) {
     !vitals && h("section.card.vitals", { hidden: true }, h("h2", {}, "Observations"), repeats.foot);
   const element = h(
     ".form",
-    {
-      onkeydown: (event) =>
-        event.key === "Enter" && !event.defaultPrevented && !event.isComposing && advance(event.target),
-    },
+    {},
     h("header", {}, h("", {}, h("h1", {}, form.title), h("p", {}, form.summary)), example, unitsFirst && units),
     unread,
     sections,
@@ -125,22 +123,7 @@ export function buildForm(sheet) {
     elsewhere,
     h(".tools", {}, !unitsFirst && units, bundleUpload(sheet)),
   );
-
-  /** Enter goes on to the next box, past the taps, so that the keypad stays up. Never to another page's value. */
-  function advance(input) {
-    if (input.type !== "text") return;
-    const { name } = input.closest(".field").dataset;
-    const partner = input.value.includes("/") && site.fields[name].pairedWith;
-    sheet.commit(name);
-    const boxes = [...element.querySelectorAll("input[type=text]")].filter(
-      (box) => !box.closest("details:not([open])") && !elsewhere.contains(box),
-    );
-    const next = boxes.slice(boxes.indexOf(input) + 1).find((box) => box.closest(".field").dataset.name !== partner);
-    next?.focus({ preventScroll: true });
-    next?.select();
-    // Scrolling lays the page out, so it waits for the frame, which does that anyway.
-    requestAnimationFrame(() => next?.scrollIntoView({ block: "nearest" }));
-  }
+  advanceOnEnter(element, sheet, own);
 
   const enteredIn = (inputs) => inputs.filter((name) => sheet.bed.entries[name] || sheet.bed.drafts[name]).length;
 
@@ -199,7 +182,7 @@ export function buildForm(sheet) {
     set(example.style, { visibility: bed.isExample || isEmpty(bed) ? "" : "hidden" });
     example.classList.toggle("shown", bed.isExample);
     drawUnread(bed.unread.length > 0 && bed.unread.map(({ text }) => text));
-    repeats.show(answer?.trend, asked, isUpToDate);
+    repeats.show(answer?.trend, asked, isUpToDate && !Object.keys(bed.drafts).length);
     if (withoutVitals) set(withoutVitals, { hidden: !answer?.trend });
     systems.show(ward.system);
   }

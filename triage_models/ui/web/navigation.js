@@ -22,7 +22,7 @@ export function navigation(site, show) {
   function go(page) {
     if (page !== shown) history.pushState({}, "", url(page));
     open(page);
-    afterPaint(tellStreamlit);
+    afterPaint(tellStreamlit).later();
   }
 
   function link(page, title) {

@@ -1,6 +1,6 @@
 /** The result panel. It draws the server's answer, and works nothing out. */
 
-import { afterPaint, button, h, keyed, say, set } from "./dom.js";
+import { button, h, keyed, say, set } from "./dom.js";
 import { foldedList } from "./fold.js";
 import { gaugePlot, mark, waterfallPlot } from "./plots.js";
 
@@ -59,7 +59,7 @@ export function resultPanel(link, actions) {
   let explained = 0;
   let findings = [];
   let isScrolled = false;
-  let answer, awaited;
+  let answer, awaited, explainedAnswer;
 
   function drawScore({ label, fullName, text, band, alarming, note, points }) {
     const ontoggle = ({ target }) => (target.open ? openScores.add(label) : openScores.delete(label));
@@ -136,10 +136,12 @@ export function resultPanel(link, actions) {
   ].map((name) => h(`p.${name}`));
   // The first caution again, for the strip of a phone, where the cautions themselves are below the form.
   const echo = h("p.first-caution", { "aria-hidden": "true" });
-  const [steps, trend] = [h(".next-steps"), h(".trend")];
+  const steps = h(".next-steps");
   const dial = h(".dial", {}, gauge.element, h(".beside-gauge", {}, outcome.element, band.element, key.element));
   const drivers = h(".drivers", {}, h("h2", {}, "What moves the risk"), tabs.element, waterfall.element, aside);
 
+  const below = [suggested.element, shares.element, caveat, scores, onward.element, h(".actions", {}, actions), about];
+  const why = h(".why", {}, drivers, below);
   const element = h(
     "section.result",
     { "aria-label": "Result", tabindex: 0, onscroll: () => (isScrolled = true), onmousedown: holdStill },
@@ -158,24 +160,13 @@ export function resultPanel(link, actions) {
       dial,
       totals.element,
     ),
-    h(
-      ".why",
-      {},
-      drivers,
-      suggested.element,
-      shares.element,
-      caveat,
-      trend,
-      scores,
-      onward.element,
-      h(".actions", {}, actions),
-      about,
-    ),
+    why,
   );
 
   const fitWaterfall = new ResizeObserver(() => {
-    if (element.matches(".behind")) return;
-    waterfall.fit(element.clientHeight - waterfall.element.offsetTop);
+    if (answer !== explainedAnswer) return;
+    const { bottom } = element.getBoundingClientRect();
+    waterfall.fit(bottom - waterfall.element.getBoundingClientRect().top - element.scrollTop);
   });
   const above = [change, steps, dial, sentence, ...[floor, notes, stage, totals, tabs].map((each) => each.element)];
   for (const each of [element, ...above]) fitWaterfall.observe(each);
@@ -231,21 +222,27 @@ export function resultPanel(link, actions) {
     suggested.show(answer.onward?.filter((row) => row.suggested));
     onward.show(answer.onward?.filter((row) => !row.suggested));
     say(about, answer.about);
-    markBehind(false);
+    explainedAnswer = answer;
     // Observing anew calls the observer, once the page has been laid out.
     fitWaterfall.unobserve(element);
     fitWaterfall.observe(element);
   }
 
-  /** When one patient's figure changes, it is painted first. The explanation stays dimmed, and follows a frame later. */
+  /** When one patient's figure changes, it is painted first. The explanation stays dimmed until `finish`. */
   function show(latest) {
-    const isUpdate = !awaited && answer?.result && latest.result && !document.hidden;
+    const isUpdate = !awaited && answer?.result && latest.result;
     answer = latest;
     awaited = null;
     showHeadline();
-    if (!isUpdate) return showExplanation();
-    markBehind(true);
-    afterPaint(showExplanation);
+    if (isUpdate) why.classList.toggle("behind", true);
+    else showExplanation();
+  }
+
+  function finish() {
+    if (answer !== explainedAnswer) showExplanation();
+    const isStale = element.classList.contains("stale");
+    why.classList.toggle("behind", isStale);
+    mark(element, "aria-busy", String(isStale));
   }
 
   /** Another patient or calculator. If an answer is shown before the next paint, the blank is never drawn. */
@@ -264,16 +261,9 @@ export function resultPanel(link, actions) {
   function markStale(reason) {
     say(staleness, reason);
     element.classList.toggle("stale", Boolean(reason));
-    markBusy();
+    if (reason) why.classList.toggle("behind", true);
+    mark(element, "aria-busy", "true");
   }
 
-  function markBehind(isBehind) {
-    element.classList.toggle("behind", isBehind);
-    markBusy();
-  }
-
-  const markBusy = () => mark(element, "aria-busy", String(element.matches(".stale, .behind")));
-  addEventListener("beforeprint", () => answer && showExplanation());
-
-  return { element, printed, change, steps, trend, show, reset, markStale };
+  return { element, printed, change, steps, show, finish, reset, markStale };
 }

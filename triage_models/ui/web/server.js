@@ -12,7 +12,7 @@ export class Refused extends Error {}
 /** The server was reached, and failed. Anything else that `ask` throws is the connection's fault. */
 export class Failed extends Error {}
 
-async function post(question, body) {
+export async function ask(question, body) {
   const signal = AbortSignal.timeout(question === "bundle" ? PATIENCE_WITH_A_RECORD : PATIENCE);
   const response = await fetch(address(question), { method: "POST", body, signal });
   if (response.ok) return response.json();
@@ -22,24 +22,6 @@ async function post(question, body) {
   if (response.status === 413) throw new Refused("That is more than the server accepts.");
   if (isOurs || response.status === 500) throw new Failed("The server failed: trying again");
   throw new Error("No connection");
-}
-
-let ahead;
-
-/** Sends a question that is likely to come, such as the entry being typed, so that its answer is here when it does. */
-export function askAhead(question, body) {
-  if (ahead?.question === question && ahead.body === body) return;
-  const asked = (ahead = { question, body, answer: post(question, body) });
-  const forget = () => ahead === asked && (ahead = null);
-  asked.answer.catch(forget);
-  setTimeout(forget, PATIENCE);
-}
-
-export function ask(question, body) {
-  if (ahead?.question !== question || ahead.body !== body) return post(question, body);
-  const { answer } = ahead;
-  ahead = null;
-  return answer;
 }
 
 const listeners = [];

@@ -8,12 +8,14 @@ import { admit, currentBed, isSettled, touch } from "./ward.js";
 
 const IDENTITY = ["age", "sex"];
 
-export function openSheet(site, page, changed) {
+/** `changed` redraws the page, and `typedIn` is enough where the boxes already show the change. */
+export function openSheet(site, page, changed, typedIn) {
   const sheet = {
     site,
     page,
     form: site.forms[page],
     bed: currentBed(),
+    askAhead,
     draft,
     commit,
     leave,
@@ -31,16 +33,18 @@ export function openSheet(site, page, changed) {
     changed();
   }
 
+  /** For a value that is about to be entered. */
+  function askAhead(name, typed) {
+    const committed = { ...sheet.bed, entries: { ...sheet.bed.entries } };
+    write(site, committed, { [name]: typed }, page);
+    askAheadOf(site, committed);
+  }
+
   function draft(name, text, unit) {
-    const { bed } = sheet;
-    bed.drafts[name] = { text, unit, at: Date.now() };
-    if (site.fields[name].kind === "number") {
-      const committed = { ...bed, entries: { ...bed.entries } };
-      write(site, committed, { [name]: bed.drafts[name] }, page);
-      askAheadOf(site, committed);
-    }
+    const typed = (sheet.bed.drafts[name] = { text, unit, at: Date.now() });
+    if (site.fields[name].kind === "number") askAhead(name, typed);
     touch();
-    changed();
+    typedIn();
   }
 
   function settle(bed, name, typed) {
@@ -54,14 +58,14 @@ export function openSheet(site, page, changed) {
     touch();
   }
 
-  function commit(name) {
+  function commit(name, redraw = typedIn) {
     const { bed } = sheet;
     const [typed, before] = [bed.drafts[name], bed.entries[name]];
     if (!typed || isAsking || isLeaving) return;
     const isOther = before && (before.text.trim() !== typed.text.trim() || before.unit !== typed.unit);
     if (IDENTITY.includes(name) && isOther && isSettled(before)) return void confirmIdentity(bed, name, typed);
     settle(bed, name, typed);
-    changed();
+    redraw();
   }
 
   /** Takes the focus from a box that the user did not leave, so that what is half typed there stays unfinished. */
@@ -81,9 +85,9 @@ export function openSheet(site, page, changed) {
     changed();
   }
 
-  function enter(name, text, unit) {
-    sheet.bed.drafts[name] = { text, unit };
-    commit(name);
+  function enter(name, text, unit, at) {
+    sheet.bed.drafts[name] = { text, unit, at };
+    commit(name, changed);
   }
 
   return sheet;

@@ -5,6 +5,7 @@ import { frame, setText, textInput } from "./fields.js";
 import { ask } from "./server.js";
 
 const PAUSE = 70;
+const LONG_PAUSE = 200;
 const SIGNS = { Remove: "×", Retype: "✎", "Count as present": "+" };
 
 export function textField(field, sheet) {
@@ -26,7 +27,7 @@ export function textField(field, sheet) {
   let options = [];
   let active = -1;
   let caret = 0;
-  let pause;
+  let pause, longPause;
 
   function offer(found, first = -1, words = "") {
     clearTimeout(pause);
@@ -63,6 +64,11 @@ export function textField(field, sheet) {
     list.firstChild?.scrollIntoView({ block: "nearest" });
   }
 
+  function askAhead() {
+    const typed = sheet.bed.drafts[field.name];
+    if (typed) sheet.askAhead(field.name, typed);
+  }
+
   function pick(option) {
     const rest = input.value.slice(caret).replace(/^[\s,;]+/, "");
     offer([]);
@@ -72,6 +78,8 @@ export function textField(field, sheet) {
   input.addEventListener("input", () => {
     offer([]);
     pause = setTimeout(search, PAUSE);
+    clearTimeout(longPause);
+    longPause = setTimeout(askAhead, LONG_PAUSE);
   });
   input.addEventListener("blur", () => offer([]));
   input.addEventListener("keydown", (event) => {
