@@ -3,13 +3,16 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from triage_models.calculators.declaration import Calculator
+from triage_models.clinical.catalogue import VARIABLES
 from triage_models.clinical.scores import ScoreResult
 from triage_models.errors import InputError
 from triage_models.inference.assessment import Assessment, Estimate
-from triage_models.wording import STATUS, percent
+from triage_models.wording import STATUS, listed, percent
 
 MAIN_DRIVERS = 4
 NOT_LOW = "No figure does not mean a low risk."
+AS_IF = "The risk is as if arriving now: the model learned from values on arrival."
 _FLOORS = {1: "Level 1", 2: "At least level 2", None: "Nothing entered raises the level"}
 _FLAG_ALONE = "No level is set, but a red flag stands"
 
@@ -39,6 +42,21 @@ def sentence(result: Result) -> str:
     if isinstance(result, InputError):
         return f"No risk figure. {result.for_people}"
     return f"Provisional result: {result.headline.sentence}" if result.provisional else result.headline.sentence
+
+
+def as_if_arriving(said: str) -> str:
+    """For a risk from repeated observations."""
+    return f"As if arriving now: {said}"
+
+
+def until_corrected(error: InputError) -> str:
+    """For a form, where each field shows its own message."""
+    labels = dict.fromkeys(VARIABLES[name].label for name in error.fields)
+    return f"No risk is shown until you correct {listed(list(labels))}."
+
+
+def not_for(calculator: Calculator) -> str:
+    return f"Not for {calculator.not_for}."
 
 
 def summary(assessment: Assessment) -> str:
@@ -86,6 +104,11 @@ def figure(estimate: Estimate) -> str:
     )
 
 
+def risk(estimate: Estimate) -> str:
+    """An outcome that a finding has decided has no percentage."""
+    return "now" if estimate.decided_by else percent(estimate.risk)
+
+
 def outcomes(assessment: Assessment) -> list[Estimate]:
     """The headline first."""
     return [assessment.headline, *(each for name, each in assessment.outcomes.items() if name != assessment.outcome)]
@@ -111,6 +134,18 @@ def scores(results: Iterable[ScoreResult]) -> list[str]:
     begun = (each for each in results if each.points and is_begun(each))
     said = [f"{each.label} {each.text} ({each.band})" if each.band else f"{each.label} {each.text}" for each in begun]
     return [f"Scores: {'; '.join(said)}"] if said else []
+
+
+def score_band(result: ScoreResult) -> str:
+    is_open = bool(result.points) and result.value is None
+    return result.band or ("high" if result.alarming else "blanks leave it open" if is_open else "")
+
+
+def score_at_a_glance(result: ScoreResult) -> str | None:
+    """A range counts only if its better end is already a warning."""
+    if result.alarm:
+        return result.alarm.removeprefix(f"{result.label} is ")
+    return None if result.value is None else result.text
 
 
 def is_begun(result: ScoreResult) -> bool:

@@ -8,6 +8,7 @@ from triage_models.clinical.catalogue import VARIABLES
 from triage_models.clinical.deterioration import OBSERVATIONS, VITAL_SIGNS, carried_forward
 from triage_models.clinical.patient import Patient
 from triage_models.inference.served import served_model
+from triage_models.reports import result as words
 from triage_models.ui.bedside import result
 from triage_models.ui.bedside.entries import Bed, Entry, clock, texts_and_units
 from triage_models.ui.bedside.hospital import served_hospital
@@ -17,7 +18,6 @@ from triage_models.ui.bedside.trend import Observed, trend_lines, trend_of
 from triage_models.wording import listed
 
 ONE_ROUND = timedelta(minutes=5)
-AS_IF = "The risk is as if arriving now: the model learned from values on arrival."
 
 
 def answer(bed: Bed) -> dict[str, Any]:
@@ -42,7 +42,7 @@ def answer(bed: Bed) -> dict[str, Any]:
     reply["summary"] = summary_of(patient, reply, _older(standing, newest), hospital.minutes)
     reply["note"] = reply["note"] and _whole_note(reply, list(_times(carried | entered, newest)))
     if reply["trend"] and reply["state"] == "risk":
-        reply["sentence"] = f"As if arriving now: {reply['sentence']}"
+        reply["sentence"] = words.as_if_arriving(reply["sentence"])
     return reply
 
 
@@ -66,7 +66,7 @@ def _whole_note(reply: Mapping[str, Any], times: list[str]) -> dict[str, str]:
     inputs, *findings, about = note["text"].split("\n")
     course = list(trend_lines(trend)) if trend else []
     if trend and reply["state"] == "risk":
-        course.append(AS_IF)
+        course.append(words.AS_IF)
     steps = [f"This hospital's next step ({step['reason']}): {step['text']}" for step in reply["nextSteps"]]
     return {
         "text": "\n".join((inputs, *times, *course, *findings, *steps, about)),

@@ -6,7 +6,6 @@ from typing import Any
 
 from triage_models.calculators import CALCULATORS
 from triage_models.charts import Waterfall, gauge
-from triage_models.clinical.catalogue import VARIABLES
 from triage_models.clinical.complaints import ParsedComplaint
 from triage_models.clinical.patient import Patient
 from triage_models.clinical.scores import ScoreResult
@@ -17,7 +16,7 @@ from triage_models.inference.served import served_model
 from triage_models.reports import result as words
 from triage_models.ui.bedside.note import note
 from triage_models.ui.pages import HOME
-from triage_models.wording import listed, percent
+from triage_models.wording import percent
 
 # With its two ends, the nine rows that fit on the first screen of a tablet.
 _MOST_BARS = 7
@@ -37,7 +36,7 @@ def answer(calculator: str, patient: Patient, units: Mapping[str, str]) -> dict[
         result = assess_patient(model, patient)
     except InputError as error:
         result, scores = error, {} if patient.errors else scores_of(model, patient)
-        shown = {**_without_a_figure(patient, error), "result": None, "caveat": f"Not for {model.calculator.not_for}."}
+        shown = {**_without_a_figure(patient, error), "result": None, "caveat": words.not_for(model.calculator)}
         about = words.about(model.statement, model.name)
     else:
         scores, about = result.scores, words.about(result.statement, result.model)
@@ -62,9 +61,7 @@ def answer(calculator: str, patient: Patient, units: Mapping[str, str]) -> dict[
 
 def _without_a_figure(patient: Patient, error: InputError) -> dict[str, str]:
     if patient.errors:
-        # Each field shows its own message.
-        labels = dict.fromkeys(VARIABLES[name].label for name in error.fields)
-        return {"state": "error", "sentence": f"No risk is shown until you correct {listed(list(labels))}."}
+        return {"state": "error", "sentence": words.until_corrected(error)}
     return {"state": "incomplete" if isinstance(error, IncompleteError) else "outside", "sentence": error.for_people}
 
 
@@ -97,22 +94,20 @@ def _stage(assessment: Assessment) -> dict[str, Any] | None:
 
 
 def _outcome(estimate: Estimate) -> dict[str, Any]:
-    decided = bool(estimate.decided_by)
     return {
         "label": estimate.label,
-        "percent": "now" if decided else percent(estimate.risk),
+        "percent": words.risk(estimate),
         "sentence": estimate.sentence,
-        "waterfall": None if decided else Waterfall.of(estimate, _MOST_BARS).drawing(),
+        "waterfall": None if estimate.decided_by else Waterfall.of(estimate, _MOST_BARS).drawing(),
     }
 
 
 def _score(score: ScoreResult) -> dict[str, Any]:
-    is_open = bool(score.points) and score.value is None
     return {
         "label": score.label,
         "fullName": score.full_name,
         "text": score.text,
-        "band": score.band or ("high" if score.alarming else "blanks leave it open" if is_open else ""),
+        "band": words.score_band(score),
         "alarming": score.alarming,
         "total": _total(score),
         "note": score.note,
@@ -124,11 +119,10 @@ def _score(score: ScoreResult) -> dict[str, Any]:
 
 
 def _total(score: ScoreResult) -> dict[str, str] | None:
-    """What stands beside the gauge. A range does only if its better end is already a warning."""
+    """What stands beside the gauge."""
+    text = words.score_at_a_glance(score)
     urgency = "alarming" if score.alarming else "raised" if score.alarm else "plain"
-    if score.alarm:
-        return {"text": score.alarm.removeprefix(f"{score.label} is "), "urgency": urgency}
-    return None if score.value is None else {"text": score.text, "urgency": urgency}
+    return {"text": text, "urgency": urgency} if text else None
 
 
 def _onward(patient: Patient) -> Iterator[dict[str, Any]]:
