@@ -39,7 +39,7 @@ def field(page, name):
 def enter(page, **values):
     for name, text in values.items():
         box(page, name).fill(text)
-        box(page, name).press("Enter")
+        page.keyboard.press("Enter")
     settled(page)
 
 

@@ -3,7 +3,6 @@
 import pytest
 from bedside import (
     MINUTE,
-    PATIENTS,
     box,
     enter,
     expect_no_risk,
@@ -125,28 +124,6 @@ def test_a_late_answer_is_never_shown_for_another_bed(page):
     late.value.finished()
     expect(page.locator(".flags")).to_be_hidden()
     expect_risk_of(page, "critical-illness", **SECOND)
-
-
-def test_a_cold_start_opens_each_page_by_its_url_and_a_restart_loses_nothing(start_server, new_page):
-    server = start_server()
-    for calculator, values in PATIENTS.items():
-        page = new_page(base_url=server.url)
-        visit(page, calculator, **values)
-        expect_risk_of(page, calculator, **values)
-        expect(page).to_have_url(f"/{calculator}")
-
-    server.stop()
-    box(page, "spo2").click()
-    box(page, "spo2").fill("85")
-    page.keyboard.press("Enter")
-    expect(box(page, "spo2")).to_have_value("85")
-    expect_stale(page)
-    page.get_by_role("link", name="COVID severity").click()
-    server.start()
-    expect(page.locator(".result")).to_have_attribute("aria-busy", "false", timeout=90_000)
-    expect_risk_of(page, "covid-severity", **values | {"spo2": 85})
-    expect(page).to_have_title("COVID severity")
-    expect(page).to_have_url("/covid-severity")
 
 
 def test_a_tab_follows_an_upgraded_server_and_keeps_its_patient(page):

@@ -2,7 +2,6 @@
 
 import re
 
-import pytest
 from bedside import PATIENTS, box, choose, enter, expect_risk_of, expect_stale, go_to, risk, settled, tap, visit
 from playwright.sync_api import expect
 
@@ -57,7 +56,7 @@ def test_the_floor_the_gauge_and_the_waterfall_share_the_first_screen_with_eight
             assert floor(page).bounding_box()["y"] < page.locator(".gauge").bounding_box()["y"]
 
 
-def test_the_rest_of_the_findings_and_cautions_open_on_a_tap(page):
+def test_the_rest_of_the_findings_cautions_and_bars_open_on_a_tap(page):
     assessment = assess("critical-illness", **EIGHT_FLAGS)
     visit(page, **EIGHT_FLAGS)
     for flag in assessment.red_flags:
@@ -69,10 +68,7 @@ def test_the_rest_of_the_findings_and_cautions_open_on_a_tap(page):
         tap(page, name)
         expect(last).to_be_in_viewport(ratio=0.99)
 
-
-def test_the_others_open_and_still_end_on_the_risk(page):
-    estimate = assess("critical-illness", **EIGHT_FLAGS).headline
-    visit(page, **EIGHT_FLAGS)
+    estimate = assessment.headline
     waterfall = page.locator(".waterfall")
     expect(waterfall).not_to_contain_text(estimate.bars[-1].label)
     tap(page, re.compile(r"\d+ others"))
@@ -88,17 +84,16 @@ def test_the_others_open_and_still_end_on_the_risk(page):
     expect(waterfall).not_to_contain_text(estimate.bars[-1].label)
 
 
-@pytest.mark.parametrize(
-    "values",
-    [{"sbp": "62"}, {"age": "44", "sbp": "62", "pulse": "1900"}, {"age": "4", "sbp": "62", "respiratory_rate": "55"}],
-    ids=["no figure", "a field in error", "a child"],
-)
-def test_the_floor_leads_on_every_calculator_in_every_state(page, values):
-    visit(page, **values)
-    for calculator in CALCULATORS.values():
-        go_to(page, calculator.title)
-        expect(floor(page)).to_contain_text(re.compile("Triage floor: .*level [12].*SBP", re.IGNORECASE))
-        assert floor(page).bounding_box()["y"] < risk(page).bounding_box()["y"]
+def test_the_floor_leads_on_every_calculator_with_no_figure_a_field_in_error_or_a_child(page):
+    visit(page)
+    child = {"age": "4", "sbp": "62", "respiratory_rate": "55"}
+    for values in ({"sbp": "62"}, {"age": "44", "sbp": "62", "pulse": "1900"}, child):
+        enter(page, **values)
+        for calculator in reversed(CALCULATORS.values()):
+            go_to(page, calculator.title)
+            expect(floor(page)).to_contain_text(re.compile("Triage floor: .*level [12].*SBP", re.IGNORECASE))
+            assert floor(page).bounding_box()["y"] < risk(page).bounding_box()["y"]
+        tap(page, "New patient")
 
 
 def test_a_news2_that_blanks_leave_open_shows_beside_the_gauge_and_is_spelled_out(page):

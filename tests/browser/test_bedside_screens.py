@@ -3,7 +3,20 @@
 import re
 
 import pytest
-from bedside import PATIENTS, box, choose, enter, expect_risk_of, faults, go_to, risk, tap, visit
+from bedside import (
+    AT_REST,
+    PATIENTS,
+    box,
+    choose,
+    enter,
+    expect_risk_of,
+    faults,
+    go_to,
+    pages_printed,
+    risk,
+    tap,
+    visit,
+)
 from playwright.sync_api import expect
 
 from triage_models import assess
@@ -38,26 +51,42 @@ def every_calculator(page):
         yield name
 
 
-@pytest.mark.parametrize("screen", SCREENS)
-def test_targets_are_large_nothing_overflows_and_the_risk_stays_in_view(new_page, screen):
-    width, height = SCREENS[screen]
-    page = new_page(viewport={"width": width, "height": height}, has_touch=True)
-    for calculator in every_calculator(page):
-        assert page.evaluate(TOO_SMALL) == [], calculator
-        assert page.evaluate(TOO_WIDE) == [], calculator
-        assert page.evaluate(HIDING_THE_RISK) == [], calculator
+def on_screen(page, screen):
+    page.set_viewport_size(dict(zip(("width", "height"), SCREENS[screen], strict=True)))
+    page.evaluate(AT_REST)
 
 
-@pytest.mark.parametrize(("scheme", "screen"), [("light", "landscape"), ("dark", "phone")])
-def test_axe_finds_no_serious_fault(new_page, scheme, screen):
-    width, height = SCREENS[screen]
-    page = new_page(color_scheme=scheme, viewport={"width": width, "height": height})
+def axe_faults(page):
+    found = []
+    for scheme, screen in (("dark", "phone"), ("light", "landscape")):
+        page.emulate_media(color_scheme=scheme)
+        on_screen(page, screen)
+        found += faults(page)
+    return found
+
+
+def test_every_calculator_fits_every_screen_satisfies_axe_and_prints_on_one_page(new_page):
+    page = new_page(has_touch=True)
     for calculator in every_calculator(page):
-        assert faults(page) == [], calculator
+        for screen in SCREENS:
+            on_screen(page, screen)
+            for check in (TOO_SMALL, TOO_WIDE, HIDING_THE_RISK):
+                assert page.evaluate(check) == [], f"{calculator} on a {screen}"
+        assert axe_faults(page) == [], calculator
+        page.locator(".scores details").evaluate_all("all => all.forEach((each) => (each.open = false))")
+        assert pages_printed(page) == 1, calculator
+
+    page.emulate_media(media="print")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    expect(page.locator(".printed")).to_contain_text("CRP 140 mg/L")
+    expect(risk(page)).to_be_visible()
+    expect(page.locator(".form")).to_be_hidden()
+    page.emulate_media(media="screen")
+
     enter(page, d_dimer="0.8")
-    assert faults(page) == []
+    assert axe_faults(page) == []
     tap(page, "Bed 1")
-    assert faults(page) == []
+    assert axe_faults(page) == []
 
 
 @pytest.mark.parametrize("calculator", ["critical-illness", "trauma"])
@@ -115,18 +144,6 @@ def test_the_note_can_be_copied_without_a_clipboard_interface(page):
     visit(page, age="67", sbp="84")
     tap(page, "Copy to note")
     expect(page.get_by_role("dialog").get_by_label("Note")).to_have_value(re.compile("SBP 84 mmHg"))
-
-
-def test_the_print_view_is_one_page_with_the_inputs(page):
-    for calculator in every_calculator(page):
-        page.locator(".scores details").evaluate_all("all => all.forEach((each) => (each.open = false))")
-        for paper in ("A4", "Letter"):
-            assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1, calculator
-    page.emulate_media(media="print")
-    page.evaluate("dispatchEvent(new Event('beforeprint'))")
-    expect(page.locator(".printed")).to_contain_text("CRP 140 mg/L")
-    expect(risk(page)).to_be_visible()
-    expect(page.locator(".form")).to_be_hidden()
 
 
 def test_a_secondary_page_has_the_top_bar_and_keeps_the_patient(page):

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import streamlit
-from bedside import MINUTE, box, enter, expect_risk_of, expect_stale, go_to, visit
+from bedside import MINUTE, PATIENTS, box, enter, expect_risk_of, expect_stale, go_to, tap, visit
 from playwright.sync_api import expect
 
 from triage_models import ui
@@ -79,23 +79,33 @@ def test_an_unknown_address_leads_to_the_first_calculator(page):
     expect(box(page, "age")).to_be_visible()
 
 
-def test_a_stopped_server_is_noticed_and_streamlits_dialog_leaves_the_form_usable(start_server, new_page):
+def test_a_cold_start_opens_each_page_and_a_restart_behind_streamlits_dialog_loses_nothing(start_server, new_page):
     server = start_server()
     page = new_page(base_url=server.url)
-    visit(page, age="67", sbp="84")
+    for calculator, values in PATIENTS.items():
+        visit(page, calculator)
+        tap(page, "New patient")
+        enter(page, **values)
+        expect_risk_of(page, calculator, **values)
+        expect(page).to_have_url(f"/{calculator}")
     open_page(page, "Batch")
-    go_to(page, "Triage")
+    go_to(page, "COVID ED mortality")
     connected(page)
+
     server.stop()
     expect_stale(page)
     expect(page.locator(".stDialog")).to_be_attached()
     expect(page.locator(".stDialog")).to_be_hidden()
-    box(page, "pulse").click()
-    page.keyboard.type("118")
-    expect(box(page, "pulse")).to_have_value("118")
+    box(page, "spo2").click(click_count=3)
+    page.keyboard.type("85\n")
+    expect(box(page, "spo2")).to_have_value("85")
+    expect_stale(page)
+    page.get_by_role("link", name="COVID severity").click()
     server.start()
-    enter(page, pulse="118")
-    expect_risk_of(page, "critical-illness", age=67, sbp=84, pulse=118)
+    expect_risk_of(page, "covid-severity", **values | {"spo2": 85})
+    connected(page)
+    expect(page).to_have_title("COVID severity")
+    expect(page).to_have_url("/covid-severity")
 
 
 def test_streamlits_pages_stay_clear_of_the_top_bar_after_tabbing_through_one(new_page):

@@ -51,16 +51,18 @@ def _site() -> dict[str, Any]:
 
 @cache
 def _version() -> str:
-    """Changes with the models, forms, scripts or next steps, so that an open tab can tell that it is out of date."""
+    """Changes with the models, forms, scripts, styles or next steps, so that an open tab can tell that it is old."""
     scripts = b"".join(path.read_bytes() for path in sorted(_WEB.glob("*.js")))
-    return sha256(f"{json.dumps(_site())}{served_hospital()}".encode() + scripts).hexdigest()
+    return sha256(f"{json.dumps(_site())}{served_hospital()}{_styles()}".encode() + scripts).hexdigest()
 
 
-def _styles() -> list[str]:
-    first, last = "shell.css", "print.css"
-    others = sorted({path.name for path in _WEB.glob("*.css")} - {first, last})
-    paths = [*(f"web/{name}" for name in (first, *others)), "teaching/web/teaching.css", f"web/{last}"]
-    return [f'<link rel="stylesheet" href="{PREFIX}/{path}" />' for path in paths]
+@cache
+def _styles() -> str:
+    """All in the document, which spares a tablet ten requests before it can draw anything."""
+    first, last = _WEB / "shell.css", _WEB / "print.css"
+    others = sorted(set(_WEB.glob("*.css")) - {first, last})
+    teaching = _WEB.parent / "teaching" / "web" / "teaching.css"
+    return "\n".join(path.read_text(encoding="utf-8") for path in (first, *others, teaching, last))
 
 
 def _preloads() -> list[str]:
@@ -85,7 +87,7 @@ def _document(page: Page) -> str:
         # A hospital's own text could otherwise end the script element.
         site=site.replace("<", "\\u003c"),
         preloads="\n".join(_preloads()),
-        styles="\n".join(_styles()),
+        styles=_styles(),
         web=f"{PREFIX}/web",
     )
 
