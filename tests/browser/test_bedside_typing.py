@@ -187,6 +187,18 @@ def test_the_complaint_shows_how_it_was_read_and_can_be_corrected(page):
     expect_risk_of(page, "critical-illness", age=50, complaint="dizziness, palpitations")
 
 
+def test_a_childs_form_leaves_out_what_only_adults_use_unless_it_is_entered(page):
+    visit(page, age="70", pulse="90")
+    page.get_by_role("heading", name="Pain and history").click()
+    choose(page, "dementia", "No")
+    enter(page, age="14 months")
+    expect(field(page, "age").get_by_text("years")).to_be_hidden()
+    expect(field(page, "care_home")).to_be_hidden()
+    expect(field(page, "dementia")).to_be_visible()
+    enter(page, age="70")
+    expect(field(page, "care_home")).to_be_visible()
+
+
 def test_a_very_ill_child_gets_flags_and_a_reason_but_no_figure(page):
     visit(page, age="4", spo2="76")
     expect(page.locator(".flags")).to_contain_text("SpO2 under 80%")

@@ -8,9 +8,11 @@ from bedside import (
     box,
     choose,
     enter,
+    expect_no_risk,
     expect_risk_of,
     faults,
     field,
+    go_to,
     note_of,
     pages_printed,
     risk,
@@ -146,8 +148,9 @@ def test_the_board_owns_up_to_a_bed_that_it_could_not_check(page):
     expect(page.locator(".board tbody")).to_contain_text("SBP under 90")
 
 
-def test_a_hospitals_next_steps_and_intervals_are_shown_as_text(start_server, new_page):
-    toml = '[flags]\n"SBP under 90" = "<b>Call</b> 2222"\n[minutes]\n2 = 5\n'
+def test_a_hospitals_next_steps_and_intervals_are_text_and_leave_the_waterfall_in_sight(start_server, new_page):
+    long_text = "Tell the nurse in charge, and move to a monitored bed. " * 9
+    toml = f'[floors]\n1 = "{long_text}"\n[flags]\n"SBP under 90" = "<b>Call</b> 2222"\n[minutes]\n2 = 5\n'
     page = new_page(base_url=start_server(env={NEXT_STEPS_VARIABLE: toml}).url)
     visit(page, age="67", sbp="120")
     expect(page.locator(".next-steps")).to_be_hidden()
@@ -156,12 +159,30 @@ def test_a_hospitals_next_steps_and_intervals_are_shown_as_text(start_server, ne
     tap(page, "Board")
     expect(page.locator(".board tbody")).to_contain_text("every 5 min")
 
+    tap(page, "Board")
+    enter(page, complaint="chest pain, collapse, blorp", sbp="110/70", pulse="100", spo2="93% on 2L")
+    choose(page, "triage_level", "4")
+    tap(page, "Repeat observations")
+    enter(page, sbp="68/40", pulse="134", respiratory_rate="28")
+    for title, values in (("COVID severity", {}), ("Trauma mortality", {"icd10": "S72.0, S36.113A"}), ("Triage", {})):
+        go_to(page, title)
+        enter(page, **values)
+        for width, height in ((1180, 820), (1024, 768)):
+            page.set_viewport_size({"width": width, "height": height})
+            for part in (".floor", ".change", ".next-steps", ".gauge", ".drivers"):
+                expect(page.locator(part), f"{part} of {title} at {width}").to_be_in_viewport(ratio=0.995)
+    tap(page, "All next steps")
+    expect(page.locator(".next-steps li").last).to_be_in_viewport(ratio=0.99)
 
-@pytest.mark.parametrize("calculator", CALCULATORS)
-def test_every_empty_form_offers_an_example_with_a_figure(page, calculator):
-    visit(page, calculator)
-    tap(page, "Try a fictional example")
-    expect(page.locator(".result")).to_have_attribute("data-state", "risk")
+
+def test_every_empty_form_offers_an_example_with_a_figure(page):
+    visit(page)
+    for calculator in CALCULATORS.values():
+        go_to(page, calculator.title)
+        page.get_by_role("button", name="Try a fictional example").press("Enter")
+        expect(page.locator(".result")).to_have_attribute("data-state", "risk")
+        tap(page, "New patient")
+        expect_no_risk(page)
 
 
 def test_the_example_is_marked_wherever_it_goes_even_once_edited(page):
@@ -191,14 +212,14 @@ def test_the_print_is_one_page_with_every_score_open_and_six_sets(page):
     assert pages_printed(page) == 1
 
 
-@pytest.mark.parametrize("size", [(820, 1180), (360, 740)])
-def test_the_current_bed_stays_in_sight(page, size):
+def test_the_current_bed_stays_in_sight(page):
     visit(page)
     for age in range(60, 66):
         tap(page, "Add bed")
         enter(page, age=str(age), sbp="80")
-    page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
-    expect(page.locator(".bed[aria-current]")).to_be_in_viewport(ratio=0.95)
-    page.reload()
-    expect(page.locator(".bed[aria-current]")).to_contain_text("Floor 2")
-    expect(page.locator(".bed[aria-current]")).to_be_in_viewport(ratio=0.95)
+    for width, height in ((820, 1180), (360, 740)):
+        page.set_viewport_size({"width": width, "height": height})
+        expect(page.locator(".bed[aria-current]")).to_be_in_viewport(ratio=0.95)
+        page.reload()
+        expect(page.locator(".bed[aria-current]")).to_contain_text("Floor 2")
+        expect(page.locator(".bed[aria-current]")).to_be_in_viewport(ratio=0.95)

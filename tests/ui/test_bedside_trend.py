@@ -83,7 +83,24 @@ def test_a_charted_gcs_stays_in_its_box_and_corrects_a_box_that_disagrees():
 
 
 def test_the_board_gives_the_time_of_a_vital_that_was_not_repeated():
-    assert after({"sbp": "100/60", "pulse": "90"}, {"sbp": "84"})["summary"]["vitals"] == "BP 84 · P 90 (10:00)"
+    assert after({"sbp": "100/60", "pulse": "90"}, {"sbp": "84"})["summary"]["vitals"] == ["BP 84", "P 90 (10:00)"]
+
+
+def test_a_value_from_before_its_set_keeps_its_own_time_in_the_trend_and_the_note():
+    first, second, taken = (f"2027-03-01T{time}:00+01:00" for time in ("10:00", "11:00", "08:15"))
+    bed = Bed(
+        calculator="critical-illness",
+        values={"age": "50", "pulse": "90", "temperature": "38.4"},
+        times={"pulse": second, "temperature": taken},
+        at=second,
+        earlier=[{"values": {"pulse": "80"}, "at": first}],
+    )
+    assert "Observations at 11:00: Pulse 90; Temperature 38.4 °C (08:15)" in answer(bed)["note"]["text"]
+
+
+def test_an_empty_form_has_no_floor_to_speak_of():
+    assert answer(Bed(calculator="trauma", values={}))["floor"] is None
+    assert answer(Bed(calculator="trauma", values={"sbp": "120"}))["floor"]["words"]
 
 
 def test_no_next_step_ships():

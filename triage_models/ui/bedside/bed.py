@@ -7,6 +7,7 @@ from typing import Any
 from triage_models.clinical.catalogue import VARIABLES
 from triage_models.clinical.deterioration import OBSERVATIONS, VITAL_SIGNS, carried_forward
 from triage_models.clinical.patient import Patient
+from triage_models.inference.prediction import by_setting
 from triage_models.inference.served import served_model
 from triage_models.reports import result as words
 from triage_models.ui.bedside import result
@@ -24,9 +25,9 @@ def answer(bed: Bed) -> dict[str, Any]:
     model, hospital = served_model(bed.calculator), served_hospital()
     entered, spread = bed.entries(), bed.spread()
     newest = max(filter(None, (*bed.times.values(), *(each.at for each in bed.earlier))), default=None)
-    sets = [Observed(clock(each.at, newest), _observations(each.entries())) for each in bed.earlier]
-    if current := _observations(entered):
-        sets.append(Observed(clock(bed.at, newest), current))
+    sets = [_observed(each.at, each.entries(), newest) for each in bed.earlier]
+    if (current := _observed(bed.at, entered, newest)).entries:
+        sets.append(current)
     standing = carried_forward([each.entries for each in sets])[-1] if sets else {}
     carried = {name: entry for name, entry in standing.items() if name not in entered}
 
@@ -37,12 +38,17 @@ def answer(bed: Bed) -> dict[str, Any]:
         fields[name] = {**fields.get(name, {}), **lines}
 
     reply = {**result.answer(bed.calculator, patient, units), "fields": fields, "spread": spread}
+    fitted, _ = next(by_setting(model, patient.columns))
+    reply["idle"] = sorted(model.idle_inputs[fitted.declared.name])
     reply["trend"] = trend_of(model, patient, sets) if bed.earlier else None
     reply["nextSteps"] = hospital.next_steps(reply["floor"]["level"], reply["flags"])
     reply["summary"] = summary_of(patient, reply, _older(standing, newest), hospital.minutes)
     reply["note"] = reply["note"] and _whole_note(reply, list(_times(carried | entered, newest)))
     if reply["trend"] and reply["state"] == "risk":
         reply["sentence"] = words.as_if_arriving(reply["sentence"])
+    if not (texts or unread):
+        # "Nothing entered raises the level" would read as a finding.
+        reply["floor"] = None
     return reply
 
 
@@ -80,8 +86,14 @@ def _older(observations: Mapping[str, Entry], newest: datetime | None) -> dict[s
     return {name: clock(time, newest) for name, time in times.items() if max(times.values()) - time > ONE_ROUND}
 
 
-def _observations(entries: Mapping[str, Entry]) -> dict[str, Entry]:
-    return {name: entry for name, entry in entries.items() if name in OBSERVATIONS}
+def _observed(begun: datetime | None, entries: Mapping[str, Entry], newest: datetime | None) -> Observed:
+    observations = {name: entry for name, entry in entries.items() if name in OBSERVATIONS}
+    older = {
+        name: clock(entry.at, newest)
+        for name, entry in observations.items()
+        if begun and entry.at and begun - entry.at > ONE_ROUND
+    }
+    return Observed(clock(begun, newest), observations, older)
 
 
 def _not_repeated(carried: Mapping[str, Entry]) -> Iterator[str]:

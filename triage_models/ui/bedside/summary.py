@@ -44,7 +44,7 @@ def summary_of(
         "level": triaged,
         "findings": reply["flags"] or reply["floor"]["reasons"],
         "complaint": _complaint(patient),
-        "vitals": " · ".join(_vitals(patient, older)),
+        "vitals": list(_vitals(patient, older)),
         "news2": news2_text(news2) if is_begun(news2) else None,
         "direction": direction,
         "directionWord": _DIRECTIONS[direction] if direction else None,

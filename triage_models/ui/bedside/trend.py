@@ -32,6 +32,8 @@ class Observed:
 
     time: str
     entries: Mapping[str, Entry]
+    older: Mapping[str, str]
+    """The time of each value that a record gave from before the set."""
 
 
 def trend_of(model: Model, patient: Patient, sets: Sequence[Observed]) -> dict[str, Any]:
@@ -108,7 +110,8 @@ def _cell(name: str, observed: Observed, values: Mapping[str, Value | None]) -> 
     if name not in values:
         return NOT_MEASURED
     value = values[name]
-    return f"“{observed.entries[name].text}”?" if value is None else brief(name, value)
+    cell = f"“{observed.entries[name].text}”?" if value is None else brief(name, value)
+    return f"{cell} ({observed.older[name]})" if name in observed.older else cell
 
 
 def brief(name: str, value: Value) -> str:

@@ -29,7 +29,7 @@ function byUrgency(one, other) {
 function cells({ label, person, isExample, summary, wait, doubt }) {
   const small = (text) => text && h("small", {}, text);
   const named = (column, ...content) => h("td", { "data-column": column }, content);
-  const { floor, level, complaint, findings = [], vitals, news2, direction, change, interval } = summary ?? {};
+  const { floor, level, complaint, findings = [], vitals = [], news2, direction, change, interval } = summary ?? {};
   return [
     h("th", { scope: "row" }, button(isExample ? ".example" : "", twoLines(label, person)), small(complaint)),
     named("Floor", floorBadge(floor), small(level && `Triaged ${level}`)),
@@ -37,7 +37,11 @@ function cells({ label, person, isExample, summary, wait, doubt }) {
       "Findings",
       doubt && h("b.doubt", {}, doubt),
       findings.length > 0 && h("b.flagged", {}, findings.join(" • ")),
-      small(vitals),
+      h(
+        "small.vitals",
+        {},
+        vitals.map((each, place) => [place > 0 && " · ", h("span", {}, each)]),
+      ),
     ),
     named("NEWS2", news2 && h("b", {}, news2)),
     named(

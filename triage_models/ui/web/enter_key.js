@@ -17,7 +17,8 @@ export function advanceOnEnter(form, sheet, own) {
     // The user has gone elsewhere meanwhile, or back into this box.
     if (document.activeElement !== box || selectedIn(box) > selected) return;
     const boxes = [...form.querySelectorAll("input[type=text]")];
-    const isOpen = (each) => own.has(nameOf(each)) && nameOf(each) !== partner && !each.closest("details:not([open])");
+    const isOpen = (each) =>
+      own.has(nameOf(each)) && nameOf(each) !== partner && !each.closest("details:not([open]), [hidden]");
     const next = boxes.slice(boxes.indexOf(box) + 1).find(isOpen);
     next?.focus({ preventScroll: true });
     next?.select();

@@ -9,6 +9,8 @@ import { button, dayAndClock, h, keepsFocus, keyed, say, set, tappedOnce } from 
 import { save } from "./storage.js";
 import { preferredUnit } from "./ward.js";
 
+const NAMES_ITS_UNIT = /\d\s*[a-z%°]/i;
+
 /** A reload or a sleep caught this half typed. Only the user can say that it was whole. */
 const unfinished = ({ text, unit }) => ({
   error: "Unfinished, and not counted yet.",
@@ -129,7 +131,12 @@ export function numberField(field, sheet) {
     setText(input, converted || ((draft ?? entry)?.text ?? ""));
     readIn = entry && isFresh && reading.unit;
     say(symbol, (!converted && readIn) || unit);
-    const echo = isFresh && entry && (reading.echo || (converted && `Entered as ${entry.text} ${entry.unit}`));
+    // "14 months" must not stand beside "years".
+    set(symbol, { hidden: NAMES_ITS_UNIT.test(input.value) && !(readIn && field.units.length > 1) });
+    const echo =
+      isFresh &&
+      entry &&
+      (converted && readIn === entry.unit ? `Entered as ${entry.text} ${entry.unit}` : reading.echo);
     showLines(reading, isFresh, entry ? echo : reading.derived && `Calculated: ${reading.derived}`);
   }
 

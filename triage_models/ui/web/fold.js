@@ -23,7 +23,8 @@ export function foldedList(selector, name, ...heading) {
     const items = [...list.children];
     const { bottom } = list.getBoundingClientRect();
     const unseen = items.filter((item) => item.getBoundingClientRect().top > bottom - 4);
-    const isCut = unseen.length > 0 || [...heading, ...items].some((each) => each.scrollWidth > each.clientWidth);
+    const overflows = (each) => each.scrollWidth > each.clientWidth || each.scrollHeight > each.clientHeight + 4;
+    const isCut = unseen.length > 0 || [...heading, ...items].some(overflows);
     toggle.toggleAttribute("hidden", !isCut && !element.classList.contains("open"));
     say(count, unseen.length ? `+${unseen.length}` : "");
   });

@@ -116,7 +116,7 @@ export function buildForm(sheet) {
   const element = h(
     ".form",
     {},
-    h("header", {}, h("", {}, h("h1", {}, form.title), h("p", {}, form.summary)), example, unitsFirst && units),
+    h("header", {}, h("h1", {}, form.title), h("p", {}, form.summary), example, unitsFirst && units),
     unread,
     sections,
     withoutVitals,
@@ -173,6 +173,7 @@ export function buildForm(sheet) {
       const isFresh = !bed.drafts[name] && entry?.text === asked.values[name] && entry?.unit === asked.units[name];
       field.show(readings[name] ?? {}, isFresh);
       field.aid?.show();
+      set(field.element, { hidden: Boolean(answer?.idle?.includes(name)) && !bed.entries[name] && !bed.drafts[name] });
       if (readings[name]?.error) field.element.closest("details")?.setAttribute("open", "");
     }
     for (const { count, inputs } of folds)

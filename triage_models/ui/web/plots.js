@@ -75,6 +75,8 @@ export const gaugePlot = () => plot(".gauge", buildGauge);
 
 const ONE_LINE = 25;
 const MOST_ROWS = 9;
+const AXIS_HEIGHT = 25;
+const LOWEST_ROW = 19;
 
 function waterfallRow() {
   const [words, figure, shape] = [document.createTextNode(""), h("b"), h("i")];
@@ -150,13 +152,18 @@ export function waterfallPlot(name) {
     image.show({ ...drawing, steps, text: isOpen ? drawing.unfoldedText : drawing.text });
   }
 
-  /** Offers the rows an equal share of `room`, in pixels. A label on two lines keeps the height that it needs. */
+  /**
+   * Offers the rows an equal share of `room`, in pixels, and returns whether it is enough.
+   * A label on two lines keeps the height that it needs.
+   */
   function fit(room) {
-    if (isOpen) return;
+    if (isOpen || element.hidden) return true;
     const labels = [...image.element.querySelectorAll(".row > span")];
     const twoLines = labels.filter((label) => label.offsetHeight > 1.5 * labels[0].offsetHeight);
     const left = twoLines.reduce((rest, label) => rest - label.offsetHeight, room);
-    element.style.setProperty("--share", `calc((${left}px - 1.5em) / ${MOST_ROWS - twoLines.length})`);
+    const share = (left - AXIS_HEIGHT) / (MOST_ROWS - twoLines.length);
+    element.style.setProperty("--share", `${share}px`);
+    return share >= LOWEST_ROW;
   }
 
   return { element, show, fit, close: () => (isOpen = false) };

@@ -166,7 +166,9 @@ export function resultPanel(link, actions) {
   const fitWaterfall = new ResizeObserver(() => {
     if (answer !== explainedAnswer) return;
     const { bottom } = element.getBoundingClientRect();
-    waterfall.fit(bottom - waterfall.element.getBoundingClientRect().top - element.scrollTop);
+    const room = bottom - waterfall.element.getBoundingClientRect().top - element.scrollTop;
+    // It stays so for this patient, or the room that it makes would undo it. An observer must not resize what it observes.
+    if (!waterfall.fit(room)) requestAnimationFrame(() => element.classList.toggle("crowded", true));
   });
   const above = [change, steps, dial, sentence, ...[floor, notes, stage, totals, tabs].map((each) => each.element)];
   for (const each of [element, ...above]) fitWaterfall.observe(each);
@@ -248,6 +250,7 @@ export function resultPanel(link, actions) {
   /** Another patient or calculator. If an answer is shown before the next paint, the blank is never drawn. */
   function reset(blank) {
     explained = 0;
+    element.classList.toggle("crowded", false);
     scrollToTop();
     floor.close();
     notes.close();
