@@ -211,7 +211,7 @@ def test_the_preview_is_readable_leads_with_what_matters_and_its_name_is_never_k
     injury = condition("http://example.org/local", "X1", "Subdural haematoma")
     dialog = upload(page, patient, *pulses, injury)
     expect(dialog).to_contain_text("Fictional Testcase")
-    expect(dialog.get_by_text("Subdural haematoma")).to_be_in_viewport()
+    expect(dialog.get_by_text("“Subdural haematoma”: it has")).to_be_in_viewport()
     expect(dialog).to_contain_text("Pulse: 122")
     expect(dialog).not_to_contain_text("122.4587")
     expect(dialog).not_to_contain_text("7c9e6679")

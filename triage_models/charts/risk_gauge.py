@@ -25,5 +25,5 @@ def gauge(estimate: Estimate, band: str = "undetermined") -> Drawing:
         "ticks": axis.drawing(),
         "risk": {"label": percent(estimate.risk), "at": place(estimate.risk)},
         "interval": {"label": f"95% interval {words.interval(estimate)}", "from": place(low), "to": place(high)},
-        "average": {"label": f"Average patient {percent(estimate.baseline)}", "at": place(estimate.baseline)},
+        "average": {"label": f"Average patient {percent(estimate.average)}", "at": place(estimate.average)},
     }

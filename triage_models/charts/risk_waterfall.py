@@ -71,7 +71,9 @@ class Waterfall:
         middle, reach = (min(path) + max(path)) / 2, 0.56 * max(max(path) - min(path), _NARROWEST_AXIS)
         folded = every[most - 1 :] if len(every) > most else []
         axis = RiskAxis.between(middle - reach, middle + reach)
-        return cls(estimate, _steps(start, shown_bars(estimate, most)), folded, axis)
+        # Where a bar moves the level to today's, the start is not the gauge's average patient.
+        origin = "Average study patient" if estimate.level_shift else cls.origin
+        return cls(estimate, _steps(start, shown_bars(estimate, most)), folded, axis, origin)
 
     @property
     def path(self) -> list[float]:
