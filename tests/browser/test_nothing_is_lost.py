@@ -226,7 +226,7 @@ def test_what_a_record_left_unread_keeps_the_result_provisional_until_it_is_type
     upload(page, observation("59408-5", 82, "kg"))
     tap(page, "Add to Bed 1")
     expect(page.locator(".unread")).to_contain_text("SpO2")
-    expect(page.locator(".result")).to_contain_text(page.locator(".unread li").inner_text())
+    expect(page.locator(".result")).to_contain_text(page.locator(".unread li").text_content())
     enter(page, spo2="82")
     expect(page.locator(".unread")).to_be_empty()
 

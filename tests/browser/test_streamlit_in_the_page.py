@@ -11,7 +11,7 @@ from triage_models import ui
 
 WEB = Path(ui.__file__).with_name("web")
 BUNDLE = "**/static/js/index.*.js"
-BOXES = """() => [...document.querySelectorAll("#bedside *")]
+BOXES = """() => [...document.querySelectorAll("#bedside *")].filter((each) => each.checkVisibility())
     .map((each) => [each.className, Object.values(each.getBoundingClientRect().toJSON()).map(Math.round)].join())"""
 STREAMLITS_NAMES = re.compile(r"(?<=[.\"'])st[A-Z]\w+|data-test[\w-]+|data-react-aria[\w-]+")
 

@@ -39,7 +39,8 @@ def answer(bed: Bed) -> dict[str, Any]:
 
     reply = {**result.answer(bed.calculator, patient, units), "fields": fields, "spread": spread}
     fitted, _ = next(by_setting(model, patient.columns))
-    reply["idle"] = sorted(model.idle_inputs[fitted.declared.name])
+    # An observation that the model leaves out still has a trend.
+    reply["idle"] = sorted(model.idle_inputs[fitted.declared.name].difference(OBSERVATIONS))
     reply["trend"] = trend_of(model, patient, sets) if bed.earlier else None
     reply["nextSteps"] = hospital.next_steps(reply["floor"]["level"], reply["flags"])
     reply["summary"] = summary_of(patient, reply, _older(standing, newest), hospital.minutes)

@@ -123,7 +123,7 @@ def _text(table: str, key: str, text: object) -> str:
 
 def _minutes(key: str, minutes: object) -> int:
     if type(minutes) is not int or not 0 <= minutes <= LONGEST_INTERVAL:
-        reason = f"level {key} needs a whole number of minutes up to {LONGEST_INTERVAL}, or 0 for continuous care."
+        reason = f"level {key} needs a whole number without quotes: up to {LONGEST_INTERVAL} minutes, or 0."
         raise _Fault(reason, "minutes", key)
     return minutes
 

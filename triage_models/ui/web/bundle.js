@@ -2,7 +2,7 @@
 
 import { describe, newPatient, twoLines } from "./beds.js";
 import { notify, question } from "./dialogs.js";
-import { button, dayAndClock, h } from "./dom.js";
+import { bullets, button, dayAndClock, h } from "./dom.js";
 import { segments } from "./fields.js";
 import { newestEntry, write } from "./observations.js";
 import { ask, Failed, Refused } from "./server.js";
@@ -10,13 +10,6 @@ import { undoably } from "./undo.js";
 import { admit, currentBed, isEmpty, touch } from "./ward.js";
 
 const SKIPPED_IN_SIGHT = 5;
-
-const list = (lines) =>
-  h(
-    "ul",
-    {},
-    lines.map((line) => h("li", {}, line)),
-  );
 
 const withTime = (text, at) => (at ? `${text}, ${dayAndClock(at)}` : text);
 const asTyped = ({ text, unit, at }) => withTime(unit && /\d$/.test(text) ? `${text} ${unit}` : text, at);
@@ -90,16 +83,16 @@ function preview(site, bed, { patient, values, unread, whyUnread, skipped, skipp
     isAnother && h("p.refused", {}, `Its age or sex is not that of ${bed.label}. Is it the same patient?`),
     unread.length > 0 && [
       h("h3", {}, "Not read, so the result will be provisional"),
-      h(".refused", {}, list(whyUnread)),
+      h(".refused", {}, bullets(whyUnread)),
     ],
     choices.length > 0 && [
       h("h3", {}, `Different in ${bed.label}`),
       choices.map((choice) => chooser(site, values, choice)),
     ],
-    lines.length > 0 && [h("h3", {}, "To fill in"), list(lines)],
+    lines.length > 0 && [h("h3", {}, "To fill in"), bullets(lines)],
     !Object.keys(values).length && h("p", {}, "It holds no value that can be used."),
-    skippedCount > 0 && [h("h3", {}, `Not used: ${skippedCount}`), list(skipped.slice(0, SKIPPED_IN_SIGHT))],
-    rest.length > 0 && h("details", {}, h("summary", {}, "The rest"), list(rest)),
+    skippedCount > 0 && [h("h3", {}, `Not used: ${skippedCount}`), bullets(skipped.slice(0, SKIPPED_IN_SIGHT))],
+    rest.length > 0 && h("details", {}, h("summary", {}, "The rest"), bullets(rest)),
   );
 }
 

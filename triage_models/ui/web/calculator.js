@@ -232,13 +232,12 @@ export function calculator(site, link) {
     });
   }
 
-  /** `name` is null on a page that is no calculator. Returns a promise if an answer is on its way. */
+  /** `name` is null on a page that is no calculator. */
   function open(name) {
     if (name === page) return;
     page = name;
     element.hidden = !name;
     view.show(false);
-    return stateOf(currentBed()).pending?.done;
   }
 
   return { element, open };

@@ -33,6 +33,11 @@ export function keyed(element, draw) {
 export const button = (selector, label, onclick, attributes = {}) =>
   h(`button${selector}`, { type: "button", onclick, ...attributes }, label);
 
+export function bullets(lines) {
+  const items = lines.map((line) => h("li", {}, line));
+  return h("ul", {}, items);
+}
+
 /** For a control that acts on the field being typed in: the keypad stays up, and Tab passes it by. */
 export const keepsFocus = { tabindex: -1, onmousedown: (event) => event.preventDefault() };
 

@@ -2,7 +2,7 @@
 
 import { newPatientHere } from "./beds.js";
 import { bundleUpload } from "./bundle.js";
-import { button, h, keyed, say, set, tappedOnce } from "./dom.js";
+import { bullets, button, h, keyed, say, set, tappedOnce } from "./dom.js";
 import { advanceOnEnter } from "./enter_key.js";
 import { choiceField, numberField, segments } from "./fields.js";
 import { write } from "./observations.js";
@@ -91,11 +91,7 @@ export function buildForm(sheet) {
   const unread = h(".unread");
   const drawUnread = keyed(unread, (texts) => [
     h("h2", {}, "In the record, but not read"),
-    h(
-      "ul",
-      {},
-      texts.map((text) => h("li", {}, text)),
-    ),
+    bullets(texts),
     button(
       "",
       "I have checked these",
@@ -176,8 +172,7 @@ export function buildForm(sheet) {
       set(field.element, { hidden: Boolean(answer?.idle?.includes(name)) && !bed.entries[name] && !bed.drafts[name] });
       if (readings[name]?.error) field.element.closest("details")?.setAttribute("open", "");
     }
-    for (const { count, inputs } of folds)
-      say(count, enteredIn(inputs) ? `${enteredIn(inputs)} of ${inputs.length} entered` : "");
+    for (const { count, inputs } of folds) say(count, enteredIn(inputs) ? `${enteredIn(inputs)} entered` : "");
     say(example, bed.isExample ? "Clear the fictional example" : "Try a fictional example");
     // It keeps its room, or the form would jump at the first key.
     set(example.style, { visibility: bed.isExample || isEmpty(bed) ? "" : "hidden" });
