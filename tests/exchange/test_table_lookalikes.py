@@ -42,6 +42,7 @@ def test_harmless_columns_are_not_taken_for_the_signs_that_are_absent(calculator
         **{"Weight (kg)": 82, "Sodium": 138, "Hct": 38.5, "LOS": 15, "Bed": 12, "Wait (min)": 95, "MCV": 88},
         **{"Triage nurse": "AB", "Place of injury": "Home", "Trauma centre level": 1, "Warfarin": 0, "HF": 0},
         **{"Ward": "Cancer", "Sodium unit": "mmol/L", "Discharge destination": "Care home"},
+        **{"Station": 14, "Mean platelet volume": 10.1, "Occupancy": 84, "MMSE": 24, "split": 1},
     }
     assert unread(calculator, {"age": 71, "sbp": 92, **others}) == set()
 
@@ -170,3 +171,9 @@ def test_a_frame_s_index_is_read_and_its_bins_are_carried_along():
 @pytest.mark.parametrize("header", ["PCR (mg/dl)", "pcr_mg_dl", "Proteína C reactiva, mg/dL"])
 def test_naming_a_column_keeps_the_unit_in_its_header(header):
     assert_as_on_the_form("bs-ewm", f'age,"{header}"\n70,14', {"age": 70, "crp": 140}, columns={header: "crp"})
+
+
+def test_a_group_two_rows_up_keeps_later_values_apart():
+    rows = [["Age", "Discharge"], [None, "Bloods"], [None, "CRP", "LDH"], [70, 14, 300]]
+    table = read("bs-ewm", workbook(rows, merged=["A1:A3", "B1:C1", "B2:C2"]))
+    assert [column.header for column in table.unread] == ["Discharge CRP", "Discharge LDH"]

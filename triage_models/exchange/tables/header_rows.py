@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from triage_models.clinical.typed_numbers import read_number
 from triage_models.clinical.variables import Number, Text, is_blank
@@ -42,18 +42,23 @@ def find_header(top: Sequence[Sequence[str]]) -> HeaderRows | None:
         first = merits.index(merit)
     else:
         first = next(place for place, count in enumerate(filled) if 2 * count > max(filled))
-    header, last, width = tuple(top[first]), first, filled[first]
+    header, names_row, last = tuple(top[first]), first, first
     if last + 1 < len(top) and _is_subheader(header, top[last + 1]):
         header, last = _joined(header, top[last + 1]), last + 1
-    if first and not _is_title(top[first - 1]) and (grouped := _joined(top[first - 1], header)) != header:
-        header, first = grouped, first - 1
+    for above in reversed(range(first)):
+        # Further up than the next row, only merged cells tell groups from a block of notes.
+        is_merged = any(cell and cell == beside for cell, beside in pairwise(top[above]))
+        if _is_title(top[above]) or (above < names_row - 1 and not is_merged):
+            break
+        if (grouped := _joined(top[above], header)) != header:
+            header, first = grouped, above
     notes = [f"The header is on row {first + 1}; the rows above it are left out."] if any(filled[:first]) else []
     if last > first:
         notes.append(f"Rows {first + 1} to {last + 1} are read as one header.")
     if last + 1 < len(top) and (merged := with_units(header, top[last + 1])):
         header, last = merged, last + 1
         notes.append(f"Row {last + 1} holds units, and is read as part of the header.")
-    return HeaderRows(header, last + 1, tuple(notes), (max(merit, 0), width))
+    return HeaderRows(header, last + 1, tuple(notes), (max(merit, 0), filled[names_row]))
 
 
 def with_units(header: Sequence[str], row: Sequence[str]) -> tuple[str, ...] | None:

@@ -60,7 +60,10 @@ ABOUT_A_VALUE = re.compile(
     r"|cent(re|er) level)( (h|hr|hrs|hours|min|mins|minutes|days|\d+))?$"
 )
 """Likewise "Time of injury" and "Triage nurse", but not "GCS at time of arrival"."""
-NOT_A_NUMBER = _words("site method device source route type flag group band cat category quartile size position")
+NOT_A_NUMBER = _words(
+    "site method device source route type flag group band cat category quartile size position "
+    "corpuscular volume width glycated"
+)
 """Likewise, but only of a number: "O2 device" does say who is on oxygen."""
 FREE_TEXT = _words(
     "comment comments note notes history hpi narrative description details remarks findings impression exam "
@@ -77,7 +80,7 @@ OF_THE_RECORD = _words(
     "region district county state zip postcode year month week day days hour hours min mins minutes duration delay "
     "stay length count total score risk probability percent rank decile cost charge charges bill fee price income "
     "distance km miles outcome discharge disposition visits admissions dose doses ml volume drg "
-    "unit units"
+    "unit units station clinic facility provider team amount followup survival split fold"
 )
 OTHER_MEASUREMENTS = _words(
     "weight wt kg lb lbs height ht cm waist gestational sodium na potassium k chloride cl bicarbonate bicarb hco co "

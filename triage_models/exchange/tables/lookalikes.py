@@ -23,6 +23,7 @@ CELLS_LOOKED_AT = 200
 ICD10 = VARIABLES["icd10"]
 
 _TICKS = ("yes", "no", "y", "n", "1", "0", "true", "false", "x", "checked", "unchecked")
+_SIGNS_NEEDED = {"temperature": 0, "gcs": 1, "spo2": 2}
 _NO = frozenset({"no", "n", "0", "0.0", "false", "unchecked"})
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\d_a-zA-Z]+")
 _UNACCENTED = str.maketrans("ıłøđ", "ilod")
@@ -88,7 +89,7 @@ def _findings_in(header: str, words: list[str], texts: list[str], inputs: Collec
     if "icd10" in inputs and _INJURY_CODE.search(header.replace("_", " ")):
         return "an injury"
     if "complaint" in inputs:
-        is_ticked = all(as_code(text) in _TICKS for text in texts)
+        is_ticked = all(as_code(text) in _TICKS for text in texts) and not hint_words.OF_THE_RECORD.issuperset(words)
         if is_ticked and (named := read_complaint(" ".join(words))).complaints and not named.unknown:
             return "a complaint"
         is_free_text = not hint_words.FREE_TEXT.isdisjoint(words)
@@ -108,14 +109,15 @@ def _vital_sign_like(sample: Sample, inputs: Collection[str], held: Collection[s
     fitting = {
         "temperature": (low >= 34 and high <= 42) or (low >= 94 and high <= 107 and not are_whole),
         "gcs": are_whole and low >= 3 and high == 15,
-        "spo2": are_whole and 85 <= median <= high <= 100,
+        "spo2": are_whole and low >= 70 and 88 <= median <= high <= 100,
         "pulse": are_whole and low >= 30 and 55 <= median <= 170,
         "sbp": are_whole and low >= 50 and 70 <= median <= 200,
         "respiratory_rate": are_whole and low >= 8 and 12 <= median <= high <= 60,
     }
-    # Many things lie in the other signs' ranges. A table with no vital sign at all is not missing one.
-    sought = fitting if not held or any(name in held for name in fitting) else ("temperature",)
-    return next((VARIABLES[name].label for name in sought if fitting[name] and name in inputs and name not in held), "")
+    # Many things lie in the range of a pulse. It is sought only where nearly every other sign has a column.
+    signs = sum(name in held for name in fitting)
+    sought = (name for name in fitting if signs >= _SIGNS_NEEDED.get(name, 4) and name in inputs and name not in held)
+    return next((VARIABLES[name].label for name in sought if fitting[name]), "")
 
 
 def fits(column: Column, sample: Sample) -> bool:
@@ -176,7 +178,9 @@ def _suggested_by(words: list[str]) -> Iterator[Variable]:
     long_names = [name for name in names if len(name) >= 7]
     yield from (names[name] for name in (*long_names, *_SHORT_AND_SURE) if name in whole)
     for word in (whole, *words):
-        if misspelt := process.extractOne(word, long_names, scorer=fuzz.ratio, score_cutoff=85):
+        # The first letter is seldom the wrong one: "station" is no "gestation".
+        alike = [name for name in long_names if name[0] == word[:1]]
+        if misspelt := process.extractOne(word, alike, scorer=fuzz.ratio, score_cutoff=85):
             yield names[misspelt[0]]
 
 

@@ -16,7 +16,7 @@ LABEL_COLUMNS = 3
 
 _STATISTIC = r"(\s*[:(±=].*)?\s*$"
 _SUMMARY = (
-    r"(?i)^\s*((.* |sub-?)?(totals?|average)|mean|avg|median|sum|sd|std\.? ?(dev\w*)?|stdev|standard deviation|iqr"
+    r"(?i)^\s*((.* |sub-?)?(totals?|average|mean|median|sum)|avg|sd|std\.? ?(dev\w*)?|stdev|standard deviation|iqr"
     rf"|count|minimum|maximum|overall|mittelwert|summe|gesamt|moyenne|m[eé]dia|promedio|totale){_STATISTIC}"
 )
 # Max and Min are names too.
