@@ -59,6 +59,7 @@ def test_a_diagnosis_counts_outside_trauma_only_if_it_is_an_injury():
         {"Conscious": "No"},
         {"Room air": 0},
         {"EMS SBP": 0},
+        {"Best motor": "Extension"},
         {"GCS at time of transfer": 5},
         {"Neuro": "comatose"},
         {"CT findings": "subdural haematoma"},
@@ -77,6 +78,7 @@ def test_the_gcs_in_words():
         "40,None,None,None\n40,Spontaneous,Disoriented,Normal flexion"
     )
     assert_as_on_the_form("trauma", text, *({"age": 40, "gcs": gcs} for gcs in ("E2V2M3", "E1V1M1", "E4V4M4")))
+    assert_as_on_the_form("trauma", "age,Eye,Verbal,Motor\n40,To voice,None,Withdraws", {"age": 40, "gcs": "E3V1M4"})
     for unclear in ("Flexion", "Does not obey commands"):
         assert scored("trauma", f"age,gcs_motor\n40,Extension\n40,{unclear}")["error"][1]
 

@@ -5,6 +5,13 @@ Each name is written without its spaces. Accents and letter case do not matter.
 The lists are model-written, and were not checked by speakers.
 """
 
+import unicodedata
+from collections.abc import Iterator
+from functools import cache
+
+from triage_models.clinical.catalogue import VARIABLES
+from triage_models.clinical.variables import Variable
+
 FOREIGN_NAMES = {
     "age": "alter edad idade eta leeftijd ålder ikä wiek věk yaş umur usia tuổi ηλικία возраст вік 年龄 年齢 年齡 나이 "
     "연령 العمر سن גיל geburtsdatum naissance nacimiento nascimento nascita geboortedatum",
@@ -23,7 +30,7 @@ FOREIGN_NAMES = {
     "on_oxygen": "sauerstoff oxygène oxígeno oxigênio ossigeno zuurstof syrgas tlen oksijen кислород 吸氧 酸素 산소",
     "temperature": "bt fieber fièvre fiebre febre febbre koorts feber lämpö teplota ateş suhu θερμοκρασία температура "
     "体温 體溫 체온 الحرارة حرارة",
-    "gcs": "gks ecg koma augen motorik ocular oculaire шкг глазго 格拉斯哥 昏迷",
+    "gcs": "gks koma augen motorik ocular oculaire шкг глазго 格拉斯哥 昏迷",
     "avpu": "bewusstsein vigilanz conscience conciencia consciência coscienza bewustzijn przytomność bilinç kesadaran "
     "сознание 意识 意識 의식 الوعي",
     "pain_score": "schmerz schmerzen douleur dolor dor dolore pijn eva ağrı боль 疼痛 통증",
@@ -56,3 +63,26 @@ FOREIGN_NAMES = {
     "dementia": "demenz démence demencia demenza деменция",
     "dyspnea": "atemnot luftnot disnea dispneia dispnea одышка",
 }
+
+_UNACCENTED = str.maketrans("ıłøđ", "ilod")
+
+
+def without_accents(text: str) -> str:
+    letters = (sign for sign in unicodedata.normalize("NFKD", text) if not unicodedata.combining(sign))
+    return unicodedata.normalize("NFC", "".join(letters)).translate(_UNACCENTED)
+
+
+@cache
+def _foreign_names() -> dict[str, Variable]:
+    return {word: VARIABLES[name] for name, words in FOREIGN_NAMES.items() for word in without_accents(words).split()}
+
+
+def in_another_language(words: list[str]) -> Iterator[Variable]:
+    """The inputs that a header's words may name. The words are in lower case, and without accents."""
+    names, whole = _foreign_names(), "".join(words)
+    for name, variable in names.items():
+        # Two or three letters may be anything in a longer header. Chinese and German run words together.
+        is_short = name.isascii() and len(name) <= 3
+        runs_on = len(name) >= 7 or unicodedata.east_asian_width(name[0]) == "W"
+        if words[:1] == [name] or (name in words and not is_short) or (runs_on and name in whole):
+            yield variable

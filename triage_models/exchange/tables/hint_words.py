@@ -49,7 +49,8 @@ INITIALS = {"t": "temperature", "p": "pulse", "pr": "pulse", "r": "respiratory_r
 CONDITIONS = re.compile(r"comorb|pmh|medicalhistory|pasthistory|conditions|riskfactors")
 
 INJURY_WORDS = re.compile(
-    r"injur|trauma|fractur|wound|lacerat|contus|concuss|burn|disloc|amputat|rupture|subdural|[ae]mato|thorax|stab\b",
+    r"injur|trauma|fractur|wound|lacerat|contus|concuss|burn|disloc|amputat|rupture|subdural|[ae]mato|thorax|stab\b"
+    r"|verletz|fraktur|blessure|letsel|травм",
     re.IGNORECASE,
 )
 

@@ -1,7 +1,6 @@
 """Columns that are not read, and look as if they should be: by their header, or by what they hold."""
 
 import re
-import unicodedata
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import cache
@@ -15,7 +14,8 @@ from triage_models.clinical.typed_numbers import read_number
 from triage_models.clinical.variables import LONGEST_VALUE, Choice, Number, Variable
 from triage_models.exchange.tables import hint_words
 from triage_models.exchange.tables.cells import as_code, bare_number
-from triage_models.exchange.tables.foreign_names import FOREIGN_NAMES
+from triage_models.exchange.tables.foreign_names import in_another_language, without_accents
+from triage_models.exchange.tables.gcs_words import GCS_PARTS, gcs_points
 from triage_models.exchange.tables.headers import LONGEST_HEADER, Column, unit_spelled
 from triage_models.exchange.tables.survey import Sample, bare_amounts
 
@@ -26,7 +26,6 @@ _TICKS = ("yes", "no", "y", "n", "1", "0", "true", "false", "x", "checked", "unc
 _SIGNS_NEEDED = {"temperature": 0, "gcs": 1, "spo2": 2}
 _NO = frozenset({"no", "n", "0", "0.0", "false", "unchecked"})
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\d_a-zA-Z]+")
-_UNACCENTED = str.maketrans("ıłøđ", "ilod")
 _HOURS = re.compile(r"\d[ _]?hrs?(?![a-z])", re.IGNORECASE)
 _ICD10_CODE = re.compile(r"\s*[A-Z]\d\d\.?[0-9A-Z]{0,4}(?![\w-])", re.IGNORECASE)
 _INJURY_CODE = re.compile(r"(?<![\w-])[ST]\d\d(\.\d|\d\w*[A-DXS]\b)", re.IGNORECASE)
@@ -41,13 +40,13 @@ def with_resemblance(column: Column, sample: Sample, inputs: Collection[str], he
     """The column, and what it looks like, if anything. `held` are the inputs that other columns hold."""
     cells = list(sample)[:CELLS_LOOKED_AT]
     texts = [str(cell)[: 4 * LONGEST_VALUE] for cell in cells]
-    header = _without_accents(column.header[:LONGEST_HEADER])
+    header = without_accents(column.header[:LONGEST_HEADER])
     words = [word.lower() for word in _WORD.findall(_HOURS.sub(" ", header))]
     is_a_value = hint_words.NOT_A_VALUE.isdisjoint(words) and not hint_words.ABOUT_A_VALUE.search(" ".join(words))
     is_of_another_test = len(words) == 2 and words[0] in hint_words.OTHER_MEASUREMENTS
     if not is_of_another_test and 2 * sum(bool(_LABORATORY_UNIT.fullmatch(text)) for text in texts) > len(texts):
         return replace(column, resembles="a column of units")
-    if variable := _named_by(words, cells, inputs, held) if is_a_value else None:
+    if is_a_value and (variable := _named_by(words, cells, inputs, held)):
         is_a_tick_box = not isinstance(variable, Number) and hint_words.NO_IS_THE_FINDING.isdisjoint(words)
         return replace(column, resembles=variable.label, says_no=_NO if is_a_tick_box else frozenset())
     findings = _findings_in(header, words, texts, inputs) if is_a_value else ""
@@ -65,7 +64,7 @@ def _named_by(words: list[str], cells: list[object], inputs: Collection[str], he
     is_ticked = all(as_code(cell) in _TICKS for cell in cells)
     foreign = (
         variable
-        for variable in _in_another_language(words)
+        for variable in in_another_language(words)
         if not (isinstance(variable, Number) and (variable.name in held or is_ticked))
     )
     # EMS SBP is a pressure, though EMS alone means an ambulance.
@@ -125,9 +124,8 @@ def fits(column: Column, sample: Sample) -> bool:
     cells = list(sample)[:CELLS_LOOKED_AT]
     if column.role == "unit":
         return any(unit_spelled(column.variable, str(cell)) or _UNIT_LIKE.search(str(cell)) for cell in cells)
-    return 2 * sum(sample[cell] for cell in cells if _is_of_its_kind(column, cell)) >= sum(
-        map(sample.__getitem__, cells)
-    )
+    fitting = sum(sample[cell] for cell in cells if _is_of_its_kind(column, cell))
+    return 2 * fitting >= sum(sample[cell] for cell in cells)
 
 
 def _is_of_its_kind(column: Column, cell: object) -> bool:
@@ -136,7 +134,7 @@ def _is_of_its_kind(column: Column, cell: object) -> bool:
     if column.is_list:
         return bare_number(cell) is None
     if isinstance(column.variable, Number):
-        return _is_an_amount(cell)
+        return _is_an_amount(cell) or _is_a_gcs_in_words(column.variable, cell)
     return not re.search(r"\d[-/:.]\d+[-/:.]?\d|^\d{3}", str(cell))
 
 
@@ -151,12 +149,16 @@ def _is_an_amount(cell: object) -> bool:
     return bool(number and not re.match(r"[-–:/]\s*\d|\w{3}\d{4}", number.unit))
 
 
+def _is_a_gcs_in_words(variable: Variable, cell: object) -> bool:
+    return variable.name in ("gcs", *GCS_PARTS) and any(gcs_points(part, str(cell)) for part in GCS_PARTS)
+
+
 def _could_be(variable: Variable, cells: list[object]) -> bool:
     if isinstance(variable, Choice):
         return any(_is_of_its_kind(Column("", (variable.name,)), cell) for cell in cells)
     if isinstance(variable, Number):
         is_a_tick_box = len(cells) > 1 and {bare_number(cell) for cell in cells} == {0, 1}
-        return not is_a_tick_box and any(map(_is_an_amount, cells))
+        return not is_a_tick_box and any(_is_an_amount(cell) or _is_a_gcs_in_words(variable, cell) for cell in cells)
     return True
 
 
@@ -182,26 +184,6 @@ def _suggested_by(words: list[str]) -> Iterator[Variable]:
         alike = [name for name in long_names if name[0] == word[:1]]
         if misspelt := process.extractOne(word, alike, scorer=fuzz.ratio, score_cutoff=85):
             yield names[misspelt[0]]
-
-
-def _without_accents(text: str) -> str:
-    letters = (sign for sign in unicodedata.normalize("NFKD", text) if not unicodedata.combining(sign))
-    return unicodedata.normalize("NFC", "".join(letters)).translate(_UNACCENTED)
-
-
-@cache
-def _foreign_names() -> dict[str, Variable]:
-    return {word: VARIABLES[name] for name, words in FOREIGN_NAMES.items() for word in _without_accents(words).split()}
-
-
-def _in_another_language(words: list[str]) -> Iterator[Variable]:
-    names, whole = _foreign_names(), "".join(words)
-    for name, variable in names.items():
-        # Two or three letters may be anything in a longer header. Chinese and German run words together.
-        is_short = name.isascii() and len(name) <= 3
-        runs_on = len(name) >= 7 or unicodedata.east_asian_width(name[0]) == "W"
-        if words[:1] == [name] or (name in words and not is_short) or (runs_on and name in whole):
-            yield variable
 
 
 def _by_its_cells(cells: list[str], inputs: Collection[str]) -> str:

@@ -9,7 +9,9 @@ from triage_models.clinical.variables import Choice, Number, quoted
 from triage_models.errors import InputError
 from triage_models.exchange.tables import header_words
 from triage_models.exchange.tables.birth_dates import is_a_date
-from triage_models.exchange.tables.gcs_words import GCS_PARTS
+from triage_models.exchange.tables.blanks import is_missing
+from triage_models.exchange.tables.cells import as_code
+from triage_models.exchange.tables.gcs_words import GCS_PARTS, gcs_points
 from triage_models.exchange.tables.headers import Column, understand, unit_at_the_end
 from triage_models.exchange.tables.lookalikes import fits, with_resemblance
 from triage_models.exchange.tables.sheet import Sheet
@@ -92,7 +94,9 @@ def by_cells(
         is_no_date = column.role == "visit date" and not any(map(is_a_date, list(sample)[:20]))
         is_wrong = is_no_date or (column.inferred and (gives_way or not fits(column, sample)))
         settled.append(Column(column.header, key=column.key) if is_wrong else column)
-    settled = _with_birth_date(_with_percentages(settled, samples, inputs), corrected)
+    settled = _with_percentages(settled, samples, inputs)
+    settled = _with_gcs_words(settled, samples)
+    settled = _with_birth_date(settled, corrected)
     held = {name for column in settled if column.role == "value" or column.used for name in column.inputs}
     if not held.isdisjoint(GCS_PARTS):
         held.add("gcs")
@@ -156,6 +160,17 @@ def _with_percentages(columns: list[Column], samples: Sequence[Sample], inputs: 
             for at in (place, measured):
                 changed[at] = replace(columns[at], inputs=(name,), used=name in inputs)
     return changed
+
+
+def _with_gcs_words(columns: list[Column], samples: Sequence[Sample]) -> list[Column]:
+    """Where the parts of the GCS are in words, "None" is no response. Among numbers, or alone, it may be a blank."""
+    worded = list(columns)
+    for place, (column, sample) in enumerate(zip(columns, samples, strict=True)):
+        if column.role == "value" and column.inputs and column.inputs[0] in GCS_PARTS:
+            points = {code: gcs_points(column.inputs[0], code) for code in sorted(map(as_code, sample))}
+            worded[place] = replace(column, coding=tuple((code, str(each)) for code, each in points.items() if each))
+    words = (code for column in worded if set(column.inputs) & set(GCS_PARTS) for code, _ in column.coding)
+    return columns if all(map(is_missing, words)) else worded
 
 
 def _with_birth_date(columns: list[Column], corrected: Collection[int]) -> list[Column]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -26,19 +25,22 @@ RowNumbers = NDArray[np.intp]
 OTHER_VALUES = "another row of this patient has other values or injuries, and was not read with this one"
 
 _NO_ID = np.uint64(0)
-_NO_ROWS = partial(np.zeros, 0, dtype=np.intp)
+
+
+def _no_rows() -> RowNumbers:
+    return np.zeros(0, dtype=np.intp)
 
 
 @dataclass(frozen=True)
 class Rows:
-    summaries: RowNumbers = field(default_factory=_NO_ROWS)
+    summaries: RowNumbers = field(default_factory=_no_rows)
     combined: pd.DataFrame = field(default_factory=pd.DataFrame)
     """For each row of a patient who has several, the inputs' cells from all of them."""
-    repeats: RowNumbers = field(default_factory=_NO_ROWS)
+    repeats: RowNumbers = field(default_factory=_no_rows)
     """The combined rows, less the first of each patient."""
-    conflicting: RowNumbers = field(default_factory=_NO_ROWS)
+    conflicting: RowNumbers = field(default_factory=_no_rows)
     """Rows that lack something which another row of the same patient has, and that cannot be combined with it."""
-    alike: RowNumbers = field(default_factory=_NO_ROWS)
+    alike: RowNumbers = field(default_factory=_no_rows)
     """Neighbours that look like one patient, and have no id to say so."""
 
     def account(self) -> Iterator[str]:

@@ -18,9 +18,8 @@ from triage_models.clinical.charting import split_charted
 from triage_models.clinical.typed_numbers import read_number
 from triage_models.clinical.units import Unit
 from triage_models.clinical.variables import LONGEST_VALUE, Number, YesNo
-from triage_models.exchange.tables.blanks import ALL_NINES, MISSING_WORDS, OTHER_CODES, is_filled
+from triage_models.exchange.tables.blanks import ALL_NINES, OTHER_CODES, is_filled
 from triage_models.exchange.tables.cells import Distinct, as_code, bare_number, unwrapped
-from triage_models.exchange.tables.gcs_words import GCS_PARTS, gcs_points
 from triage_models.exchange.tables.headers import PRESSURES, Column, heading
 from triage_models.exchange.tables.sheet import Sheet
 
@@ -101,11 +100,6 @@ def checked_against(column: Column, sample: Sample, decimal: str | None, *, unit
     if column.question or column.coding:
         return column
     codes = set(map(as_code, sample))
-    if variable.name in GCS_PARTS:
-        points = {code: str(number) for code in codes if (number := gcs_points(variable.name, code))}
-        # Among numbers, or alone, "None" is as likely a blank.
-        if points.keys() - MISSING_WORDS:
-            return replace(column, coding=tuple(sorted(points.items())))
     if isinstance(variable, YesNo) and {"1", "2"} <= codes and "0" not in codes:
         return column.asking(f"it holds 1 and 2, and either could mean yes. Say which: {variable.name} (1=no, 2=yes).")
     if variable is SEX and codes and codes <= {"0", "1", "2", "3", "9"}:
