@@ -53,6 +53,14 @@ def parts(eye=None, verbal=None, motor=None):
         ("wbc", "7.2 Thousand/uL", {"wbc": 7.2}),
         ("platelets", "150 K/cumm", {"platelets": 150}),
         ("avpu", "Responds to pain", {"avpu": "P"}),
+        ("sbp", "80/40 (L)", {"sbp": 80, "dbp": 40}),
+        ("sbp", "78\\40 R arm, manual", {"sbp": 78, "dbp": 40}),
+        ("spo2", "88 ORA", {"spo2": 88, "on_oxygen": False}),
+        ("spo2", "88 % at room air", {"spo2": 88, "on_oxygen": False}),
+        ("gcs", "8T/15", {"gcs": 8, "intubated": True}),
+        ("gcs", "2-2-4", {"gcs": 8}),
+        ("age", "~70", {"age": 70}),
+        ("age", "2 1/2", {"age": 2.5}),
     ],
 )
 def test_an_entry_is_read_as_it_is_charted(name, text, values):

@@ -37,17 +37,22 @@ _PRESSURES = re.compile(r"([^/]*\d)\s*(?:/|over)\s*(\d[^/(]*?)(?:\s*\(\d+\))?", 
 _PALPATED = re.compile(
     r"([^/]*\d)\s*(?:/|over|by)?\s*(?:p|pal|palp|palpated|palpation|doppler|dopp?|sys|systolic|[-–?])\.?", re.IGNORECASE
 )
+_HOW_TAKEN = re.compile(
+    r"(?:[ ,(]+(?:l|r|lt|rt|left|right|[lr]u?[ae]|arm|leg|manual|auto|nibp|lying|supine|sitting|standing)\b\)?)+$",
+    re.IGNORECASE,
+)
 
 
 def _pressures(text: str) -> dict[str, str]:
+    text = _HOW_TAKEN.sub("", text).replace("\\", "/")
     if both := _PRESSURES.fullmatch(text):
         return {"sbp": both[1], "dbp": both[2]}
     palpated = _PALPATED.fullmatch(text)
     return {"sbp": palpated[1]} if palpated else {}
 
 
-_AIR = re.compile(r"(?:on )?(?:r/?a|r\.a\.?|o/?a|(?:room |ambient )?air)")
-_FLOW = re.compile(r"(\d+(?:[.,]\d+)?) ?(?:lpm|l(?:it(?:re|er)s?|trs?)?(?: ?/ ?m(?:in)?)?)(?=\b|n[cp]|nrb|o2)")
+_AIR = re.compile(r"(?:on |at |in )?(?:o?r/?a|r\.a\.?|o/?a|(?:room |ambient )?air)")
+_FLOW = re.compile(r"(\d+(?:[.,]\d+)?) ?(?:lpm|l(?:it(?:re|er)?s?|trs?)?(?: ?/ ?m(?:in)?)?)(?=\b|n[cp]|nrb|o2)")
 _FRACTION = re.compile(r"(?:fio2 ?)?(\d+ ?%)|fio2 ?(\d+(?:[.,]\d+)?)")
 _DEVICE = re.compile(
     r"\b(?:o2|oxygen|nc|np|nasal (?:cannulae?|prongs|specs)|(?:simple |face |venturi |reservoir )?mask|[fh]m|venturi"
@@ -89,12 +94,16 @@ def _flow(text: str) -> dict[str, str]:
 
 _TUBE = r"(?:1? ?\(?(?:t|ett|tube|intubated)\)?)"
 _GCS_PART = re.compile(rf"([evm]) ?[:=-]? ?({_TUBE}|nt|c|\d)")
-_GCS_TOTAL = re.compile(rf"(\d+)(?: ?/ ?15)? ?({_TUBE})?")
+_GCS_TOTAL = re.compile(rf"(\d+)(?: ?/ ?15)? ?({_TUBE})?(?: ?/ ?15)?")
+# Verbal and motor are charted in either order, so only the total is sure.
+_GCS_UNLABELLED = re.compile(r"([1-4]) ?[-/,+] ?([1-6]) ?[-/,+] ?([1-6])(?<!6.6)")
 
 
 def _gcs(text: str) -> dict[str, str]:
     """A verbal response that a tube prevents counts 1. A part that is not testable (NT, or C for closed) is blank."""
     plain = text.lower().removeprefix("gcs")
+    if unlabelled := _GCS_UNLABELLED.fullmatch(plain.strip()):
+        return {"gcs": str(sum(map(int, unlabelled.groups())))}
     parts = _GCS_PART.findall(plain)
     rest = _GCS_PART.sub(" ", plain).strip(" ,;+=:()/")
     total = _GCS_TOTAL.fullmatch(rest)
