@@ -156,6 +156,8 @@ def _lender(groups: list[_Group], index: int, tokens: list[Token]) -> _Group | N
         is_general = tokens[group.span[0]].text == "weakness" and tokens[group.span[0] - 1].text == ","
         if _OF_THE_SKIN.issuperset(lent) and tokens[lender.sites[0]].names == ("chest",):
             return None  # "Rash on chest, sore" is no chest pain.
+        if lender.site_first and "trunk" in lineage(tokens[lender.sites[-1]].names[0]) and not is_general:
+            return lender
         if not any(_alone(name) for name in lent) or (is_general and lent == ["pain"]):
             return None
     return lender

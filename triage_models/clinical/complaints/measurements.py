@@ -31,7 +31,12 @@ class _Measure(NamedTuple):
 _MMOL_METERS = "bms?|bgl|bsl|hgt"
 _MG_METERS = "g?rbs|fsbs|fsbg|fbs|accu-? ?che[ck]+|finger ?stick|d-?stick|bst"
 _MEASURES = {
-    "sbp": _Measure("blood pressure|n?i?bp|b/p|sbp|systolic", (30, 330), (90, "hypotension"), (159, "hypertension")),
+    "sbp": _Measure(
+        "blood pressure|pressure(?= \\d+s? ?(?:/|over))|n?i?bp|b/p|sbp|systolic",
+        (30, 330),
+        (90, "hypotension"),
+        (159, "hypertension"),
+    ),
     "pulse": _Measure(
         "heart ?rate|heart (?:racing|going|beating)|pulse(?: rate)?|hr|pr|p",
         (15, 320),
@@ -81,7 +86,7 @@ _LABELS = "|".join(f"(?P<{name}>{measure.labels})" for name, measure in _MEASURE
 _LABELLED = re.compile(
     rf"""(?<![\w/])(?<!target\ )(?P<label>{_LABELS})(?![a-z])(?P<link>{_LINK})
     (?P<amount>\d{{1,3}},000|\d{{1,6}}(?:\.\d+|,\d(?!\d))?)(?!\.?\d|[:,]\d\d\d?\b(?!/))
-    (?:\ ?/\ ?(?P<second>\d{{1,3}}|p(?:alp)?\b|-|\?))?
+    (?:(?:\ ?/\ ?|s?\ over\ |s/)(?P<second>\d{{1,3}}|p(?:alp)?\b|-|\?))?
     (?:\ ?(?P<unit>%|mmol(?:/l)?|mg(?:/dl|\ ?%)?|gm?/d?l|gm?\ ?%|meq(?:/l)?|mmhg|bpm|/min
         |°\ ?[cf]?|degrees|[cf](?!/)|(?<=\d)[kts])(?![a-z]))?
     (?:(?:-|,?\ ?(?:->|→|(?:and\ )?(?:(?:to|now|then|down|up|dropp\w+|fell|falling|rising)\ )+))\ ?
@@ -166,6 +171,8 @@ def _is_count(match: re.Match[str], name: str) -> bool:
 
 def _amount(match: re.Match[str], name: str, digits: str) -> Stretch:
     amount = float(digits.replace(",000", "000").replace(",", "."))
+    if match["unit"] == "s":
+        amount += 5  # "In the 80s"
     if name != "glucose":
         return _read(*match.span(), name, _standard(name, amount, match["unit"] or ""))
     if (in_mg := _glucose(match, amount)) is not None:

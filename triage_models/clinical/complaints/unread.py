@@ -22,6 +22,7 @@ _DEPEND_ON_DETAILS = frozenset(
     | {"abdominal_pain", "upper_abdominal_pain", "lower_abdominal_pain", "bleeding", "swallowed_object"}
     | {"depression", "self_harm", "psychosis", "agitation", "aggression", "drug_use", "allergic_reaction"}
     | {"drooling", "hoarseness", "difficulty_swallowing", "tingling", "facial_swelling", "hives", "unsteady_gait"}
+    | {"pregnancy", "trunk_injury", "memory_loss"}
 )
 _FEWEST_WORDS_OF_A_STORY = 2
 
@@ -88,9 +89,13 @@ def _negatives(tokens: list[Token], findings: list[Finding], text: str) -> Itera
 
 def _details(tokens: list[Token], present: list[Finding], text: str) -> Iterator[str]:
     """Beside a complaint that may be grave, everyday words are not passed over: "wheezy, working hard"."""
-    if _DEPEND_ON_DETAILS.isdisjoint(finding.complaint.key for finding in present):
-        return
     if any(finding.complaint.red_flag for finding in present):
+        return
+    # A bare site is taken for a pain there, but something else may have been said of it.
+    if present and all(each.start == each.end and tokens[each.start].kind == "site" for each in present):
+        told = [token.text for token in tokens if token.names == ("everyday",)]
+        yield from told if len(told) >= _FEWEST_WORDS_OF_A_STORY else ()
+    if _DEPEND_ON_DETAILS.isdisjoint(finding.complaint.key for finding in present):
         return
     for position, token in enumerate(tokens):
         if token.names == ("everyday",) and is_ordinary(token.text):
