@@ -1,3 +1,4 @@
+import gc
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,11 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("needs the cohorts, score vectors and FHIR examples in a folder named shared beside the checkout")
     return SHARED
+
+
+def pytest_collection_finish():
+    """What the tests have imported stays to the end, so the collector need not go through it again and again."""
+    gc.freeze()
 
 
 def pytest_addoption(parser):

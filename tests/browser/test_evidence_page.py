@@ -1,6 +1,7 @@
 """The Evidence page, in Chromium."""
 
 import pytest
+from bedside import AT_REST
 from playwright.sync_api import expect
 
 from triage_models.calculators import CALCULATORS
@@ -19,6 +20,28 @@ SECTIONS = {
 }
 
 
+@pytest.fixture(scope="module")
+def evidence(chromium, server):
+    """One page for the tests that only tap and read, as a new one takes seconds to load its charts."""
+    errors = []
+    with chromium.new_context(base_url=server.url) as context:
+        page = context.new_page()
+        page.on("pageerror", lambda error: errors.append(error.stack or error.message))
+        page.goto("/evidence")
+        yield page
+    assert not errors
+
+
+def open_summary(page, calculator):
+    tap(page, CALCULATORS[calculator].title)
+    expect(page.get_by_text(f"This is the {load_model(calculator).name}")).to_be_visible()
+    if len(settings := CALCULATORS[calculator].settings) > 1:
+        tap(page, CALCULATORS[calculator].setting_label(settings[0].name))
+    tap(page, "Summary")
+    expect(page.get_by_text(f"design of {CALCULATORS[calculator].paper.authors}")).to_be_visible()
+    return page
+
+
 def tap(page, name):
     page.get_by_role("radio", name=name, exact=True).click()
 
@@ -34,13 +57,12 @@ def heading(page, name):
 
 
 @pytest.mark.parametrize("calculator", CALCULATORS)
-def test_it_opens_with_three_sentences_and_every_section_draws(page, calculator):
+def test_it_opens_with_three_sentences_and_every_section_draws(evidence, calculator):
     model = load_model(calculator)
     # BS-EWM's current era has no curves of its own.
     setting = next(name for name in model.settings if model.evidence[name].hold_outs)
     fitted = model.settings[setting]
-    page.goto("/evidence")
-    tap(page, model.calculator.title)
+    page = open_summary(evidence, calculator)
     if setting != model.calculator.settings[0].name:
         expect(page.get_by_text(f"Do not use it for {model.calculator.not_for}")).to_be_visible()
         page.get_by_role("radio", name=setting).click()
@@ -86,8 +108,9 @@ def test_the_triage_floor_is_beside_the_nurses_levels(page):
     expect(page.get_by_role("cell", name="Nurse's level 1 or 2")).to_be_visible()
 
 
-def test_stages_and_the_radar(page):
-    page.goto("/evidence?calculator=COVID+severity&section=Stages")
+def test_stages_and_the_radar(evidence):
+    page = open_summary(evidence, "covid-severity")
+    tap(page, "Stages")
     expect(page.get_by_role("columnheader", name="Called D")).to_be_visible()
     tap(page, "COVID ED mortality")
     expect(page.get_by_role("columnheader", name="Calibration slope")).to_be_visible()
@@ -97,21 +120,22 @@ def test_stages_and_the_radar(page):
     expect(page.get_by_text("The convolutional network")).to_be_visible()
 
 
-@pytest.mark.parametrize(("viewport", "side_by_side"), [(PROJECTOR, True), (UPRIGHT_TABLET, False)])
-def test_charts_are_large_and_fit_the_screen(new_page, viewport, side_by_side):
-    page = new_page(viewport=viewport)
+def test_charts_are_large_and_fit_the_screen(new_page):
+    page = new_page(viewport=PROJECTOR)
     page.goto("/evidence?section=Calibration")
-    charts = page.locator(".js-plotly-plot")
-    expect(charts).to_have_count(2)
+    expect(page.locator(".js-plotly-plot")).to_have_count(2)
     expect(page.get_by_role("radio", name="Calibration")).to_be_checked()
     expect(page.get_by_role("combobox")).to_have_count(2)
-    first, second = page.get_by_test_id("stPlotlyChart").evaluate_all(
-        "(charts) => charts.map((chart) => chart.getBoundingClientRect().toJSON())"
-    )
-    assert (first["y"] == second["y"]) == side_by_side
-    assert first["width"] > 500
-    assert first["y"] + first["height"] <= viewport["height"]
-    assert second["x"] + second["width"] <= viewport["width"]
+    for viewport, side_by_side in ((PROJECTOR, True), (UPRIGHT_TABLET, False)):
+        page.set_viewport_size(viewport)
+        page.evaluate(AT_REST)
+        first, second = page.get_by_test_id("stPlotlyChart").evaluate_all(
+            "(charts) => charts.map((chart) => chart.getBoundingClientRect().toJSON())"
+        )
+        assert (first["y"] == second["y"]) == side_by_side
+        assert first["width"] > 500
+        assert first["y"] + first["height"] <= viewport["height"]
+        assert second["x"] + second["width"] <= viewport["width"]
 
 
 def test_a_site_model_shows_its_own_evidence_and_no_shipped_comparison(start_server, new_page, tmp_path):

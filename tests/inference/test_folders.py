@@ -44,7 +44,10 @@ for step in count():
         sys.exit(code)
 """
 FIT = """
+from dataclasses import replace
 from triage_models.cli import app
+from triage_models.local import designs
+designs.ADDED_TREES = replace(designs.ADDED_TREES, rounds=5)
 die_at(1, sys.argv[1])
 app(["fit", "bs-ewm", sys.argv[2], "--outcome", "outcome", "-o", sys.argv[1], "--replace"])
 """
