@@ -164,6 +164,13 @@ def test_a_zero_pressure_is_an_arrest_in_those_who_died_and_a_question_in_the_re
         assert ["“sbp” is 0 for" in each for each in asked] == [True] * questions
 
 
+def test_a_gcs_that_was_not_read_is_asked_for_in_either_setting():
+    frame = injured(level=-5).rename(columns={"gcs": "SC_02"})
+    for setting in ("ed", "major"):
+        result = validate("trauma", frame, outcome="died", setting=setting)
+        assert result.verdict == "no verdict yet" and "“SC_02”" in result.questions[0]
+
+
 def test_visits_in_other_months_are_not_repeats():
     first = at_triage(600).assign(mrn=range(600), arrival="2024-01-20")
     frame = pd.concat([first, at_triage(600, seed=1).assign(age=first["age"], mrn=range(600), icu=False)])

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from triage_models.clinical.arrays import known
 from triage_models.clinical.catalogue import VARIABLES
 from triage_models.errors import InputError
 from triage_models.evaluation import tolerances
@@ -141,8 +142,10 @@ def _cautions(in_use: Model, data: SiteData, changes: Sequence[Change]) -> Itera
         yield ALREADY_LOCAL
     if in_use.calculator.chooser == "era":
         yield "A site model is at the level of its own patients, whichever era is chosen when it is used."
-        if (data.dates.years <= LAST_PANDEMIC_YEAR).mean() > tolerances.OTHER_ERA or "pandemic" in data.samples:
-            yield "These patients are from the pandemic, so its risks will be too high for a patient today."
+        years = data.dates.years[known(data.dates.years)]
+        share = (years <= LAST_PANDEMIC_YEAR).mean() if len(years) else float("pandemic" in data.samples)
+        if share > tolerances.OTHER_ERA:
+            yield f"{share:.0%} of these patients are from the pandemic, so its risks will be too high for one today."
 
 
 def _with_enough_events(method: _Method, base: FittedSetting, sample: Sample) -> tuple[tuple[str, ...], list[str]]:

@@ -20,7 +20,8 @@ STAGES = "stages"
 
 _ANSWERS = {**dict.fromkeys(("1", "yes", "y", "true"), 1), **dict.fromkeys(("0", "no", "n", "false"), 0)}
 _DIED = dict.fromkeys(("died", "dead", "death", "deceased", "expired", "non survivor", "nonsurvivor"), 1)
-_LIVED = dict.fromkeys(("alive", "survived", "survivor", "lived", "living", "discharged alive", "recovered"), 0)
+_LIVED = dict.fromkeys(("alive", "survived", "survivor", "lived", "living", "recovered"), 0)
+_LIVED |= dict.fromkeys(("discharged alive", "discharged home"), 0)
 _STAGES = {
     "AB": ("a", "b", "ab", "a/b", "a or b", "asymptomatic", "mild"),
     "C": ("c", "moderate"),

@@ -6,7 +6,7 @@ from triage_models.clinical.arrays import known
 from triage_models.clinical.variables import quoted
 from triage_models.evaluation.tolerances import EVENTS_TO_RECALIBRATE, OTHER_ERA
 from triage_models.inference.model import Model
-from triage_models.local import data_checks, losses, unread_inputs
+from triage_models.local import data_checks, losses, measurements, unread_inputs
 from triage_models.local.options import TableOptions
 from triage_models.local.site_data import SiteData
 from triage_models.reports.validation.results import Question
@@ -29,9 +29,9 @@ def questions_about(model: Model, data: SiteData, options: TableOptions) -> list
         questions += unread_inputs.key_inputs(fitted, data, options.columns)
         questions += losses.lost_values(fitted, data)
         questions += losses.blank_key_inputs(fitted, data)
-        questions += data_checks.zeros(fitted, data)
-        questions += data_checks.units(fitted, data)
-        questions += data_checks.changed_units(fitted, data)
+        questions += measurements.zeros(fitted, data)
+        questions += measurements.units(fitted, data)
+        questions += measurements.changed_units(fitted, data)
         questions += data_checks.leaks(fitted, data)
         questions += data_checks.other_patients(fitted, sample)
     if data.dates.problem:

@@ -17,6 +17,7 @@ from triage_models.reports.validation.results import Question
 
 NO_ID = -1
 _YEARS_IN_A_TABLE = 10
+_MOST_ROWS_OF_A_PATIENT = 30
 _EXCEPTIONS = 0.1
 Keys = NDArray[np.integer]
 
@@ -26,19 +27,34 @@ def patient_ids(table: Table, chunk: Chunk, outcome: int) -> NDArray[np.intp]:
 
     `outcome` is the place of an outcome's column.
     """
-    ages, outcomes = pd.Series(chunk.patients["age"]), _numbered(chunk.cells[outcome])
-    found = [np.full(len(ages), NO_ID)]
+    ages, outcomes = chunk.patients["age"], pd.factorize(chunk.cells[outcome], use_na_sentinel=False)[0]
+    found: list[NDArray[np.intp]] = [np.full(len(ages), NO_ID)]
     for place, column in enumerate(table.columns):
+        cells = chunk.cells[place]
         if column.role == "patient id":
-            ids = _numbered(chunk.cells[place])
-            # "0", "withheld" or a number that starts again at each hospital is shared by people of all ages.
-            span = ages.groupby(ids).transform("max") - ages.groupby(ids).transform("min")
-            found.append(np.where(span > _YEARS_IN_A_TABLE, NO_ID, ids))
-        elif not column.inputs and place != outcome:
-            ids = _numbered(chunk.cells[place])
-            if _behaves_as_an_id(ids, ages.to_numpy(), outcomes):
-                found.append(ids)
-    return max(found, key=lambda ids: _returning(ids).sum())
+            found.append(_of_one_person(_numbered(cells), ages))
+        elif (
+            not column.inputs and _has_many_values(cells) and _behaves_as_an_id(ids := _numbered(cells), ages, outcomes)
+        ):
+            found.append(ids)
+    return found[np.argmax([_returning(ids).sum() for ids in found])]
+
+
+def _of_one_person(ids: NDArray[np.intp], ages: Values) -> NDArray[np.intp]:
+    """Less such as "withheld", or a number that starts again at each hospital, which people of all ages share."""
+    rows, first = _later_and_first_rows(ids)
+    shared = ids[rows][abs(ages[rows] - ages[first]) > _YEARS_IN_A_TABLE]
+    return np.where(np.isin(ids, shared), NO_ID, ids)
+
+
+def _has_many_values(cells: "pd.Series[str]") -> bool:
+    return bool(cells.head(1000).nunique() * _MOST_ROWS_OF_A_PATIENT >= len(cells.head(1000)))
+
+
+def _later_and_first_rows(ids: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Each row that repeats an id, and the row that first had it. Ids are numbered in the order of first rows."""
+    later = _returning(ids)
+    return np.flatnonzero(later), np.flatnonzero(~later & (ids != NO_ID))[ids[later]]
 
 
 def _numbered(cells: "pd.Series[str]") -> NDArray[np.intp]:
@@ -52,10 +68,8 @@ def _returning(ids: NDArray[np.intp]) -> Mask:
 
 def _behaves_as_an_id(ids: NDArray[np.intp], ages: Values, outcomes: NDArray[np.intp]) -> bool:
     """Whatever its header: rows that share a value share their age, and their outcome far more than by chance."""
-    rows = np.flatnonzero(_returning(ids))
-    _, first_rows, group = np.unique(ids, return_index=True, return_inverse=True)
-    first = first_rows[group[rows]]
-    differ_by_chance = len(rows) * (1 - (np.bincount(outcomes + 1) ** 2).sum() / len(ids) ** 2) if len(rows) else 0
+    rows, first = _later_and_first_rows(ids)
+    differ_by_chance = len(rows) * (1 - ((np.bincount(outcomes) / len(ids)) ** 2).sum())
     if differ_by_chance < tolerances.FEWEST_EVENTS or (abs(ages[rows] - ages[first]) > 1).mean() > _EXCEPTIONS:
         return False
     return bool((outcomes[rows] != outcomes[first]).sum() < _EXCEPTIONS * differ_by_chance)

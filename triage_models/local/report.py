@@ -67,7 +67,7 @@ def _outcome(result: OutcomeResult) -> Iterator[Block]:
     yield f"{result.events:,} of {result.patients:,} patients had this outcome."
     if result.evidence:
         here = result.evidence.performance
-        own = {"AUROC": f" In its own hold-out it reached {result.own_auroc:.3f}."} if result.own_auroc else {}
+        own = {"AUROC": f" When it was first tested it reached {result.own_auroc:.3f}."} if result.own_auroc else {}
         yield table(
             {"Figure": name, "Here": figure, "How to read it": _MEANINGS[name] + own.get(name, "")}
             for name, figure in figures(here).items()

@@ -59,7 +59,11 @@ def lookalikes(fitted: FittedSetting, data: SiteData) -> Iterator[Question]:
 def absent_inputs(fitted: FittedSetting, data: SiteData) -> list[str]:
     """The key inputs that next to no patient has."""
     view = ModelView(fitted.headline.encoding, data.samples[fitted.declared.name].patients)
-    return [name for name in fitted.declared.key_inputs if view.known(name).mean() < UNREAD_VALUES]
+    wanted = dict.fromkeys(fitted.declared.key_inputs)
+    if fitted.calculator.chooser == "setting":
+        # A sprain needs no GCS, but a table without any is judged without the model's strongest input.
+        wanted |= {name: None for each in fitted.calculator.settings for name in each.key_inputs}
+    return [name for name in wanted if view.known(name).mean() < UNREAD_VALUES]
 
 
 def key_inputs(fitted: FittedSetting, data: SiteData, settled: Collection[str]) -> Iterator[Question]:
@@ -68,7 +72,7 @@ def key_inputs(fitted: FittedSetting, data: SiteData, settled: Collection[str]) 
     `settled` are the headers of which the user has said what they hold.
     """
     absent = absent_inputs(fitted, data)
-    are_most_absent = 2 * len(absent) > len(fitted.declared.key_inputs)
+    are_most_absent = 2 * len({*absent} & {*fitted.declared.key_inputs}) > len(fitted.declared.key_inputs)
     asked_already = {_BY_LABEL.get(column.resembles) for column in data.table.unread}
     asked_already.update(*(column.inputs for column in data.table.columns if column.question))
     settled = {header.strip().lower() for header in settled}

@@ -10,8 +10,8 @@ from triage_models.evaluation.hold_out import HeldOut
 from triage_models.inference.fitted import FittedSetting
 from triage_models.inference.library import ModelsDir, load_model
 from triage_models.inference.model import Model
-from triage_models.local.data_checks import differences
 from triage_models.local.judging import HERE, MOST_EXPLAINED, labels_at_risk, local_evidence
+from triage_models.local.measurements import differences
 from triage_models.local.options import TableOptions
 from triage_models.local.questions import dates_of_another_era, eras_judged, questions_about
 from triage_models.local.report import html_report

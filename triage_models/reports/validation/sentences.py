@@ -18,7 +18,7 @@ from triage_models.reports.validation.results import (
 NEXT_STEP: dict[Verdict, str] = {
     "fine as it is": "Nothing needs changing. Validate again as patients and care change.",
     "recalibrate": "Have the model recalibrated on this table before you rely on its risks.",
-    "refit": "Have a new model fitted on this table. Do not rely on this one for these patients.",
+    "refit": "Do not rely on this model for these patients. If the table is right, have a new one fitted on it.",
     "too few events to say": "Collect more patients, and validate again.",
     "no verdict yet": "Any figure could mislead until the questions about the table are settled.",
 }
@@ -45,7 +45,7 @@ _OPTIONS: dict[QuestionKind, str] = {
     "lost values": 'Fill in those cells, or leave their column out with --column "HEADER=".',
     "repeats": "Give --repeats first to use each patient's first row, or --repeats keep if each is a visit of its own.",
     "era": "Give --era pandemic or --era current.",
-    "setting": "Give it with --setting.",
+    "setting": "The option is --setting.",
     "dates": "Name the column with --date, and its order with --date-order dmy or mdy.",
 }
 

@@ -105,8 +105,10 @@ def _verdict(threshold: Threshold, prevalence: float) -> str:
     if not true:
         return "When it was tested, this alarm caught nobody who had the outcome."
     _, ill = crowd(prevalence)
+    caught = round(ill * threshold.sensitivity)
+    how_many = {ill: "nearly all", 0: "hardly any"}.get(caught, f"about {caught:,}")
     return (
-        f"The alarm catches about {round(ill * threshold.sensitivity):,} of the {ill:,} with the outcome. "
+        f"The alarm catches {how_many} of the {ill:,} with the outcome. "
         f"{natural_frequency(true / (true + false))} alarms are true."
     )
 

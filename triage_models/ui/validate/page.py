@@ -19,10 +19,7 @@ from triage_models.wording import STATUS
 
 def validate_page() -> None:
     st.title("Validate", anchor=False)
-    st.caption(
-        "See how a model does on your own patients: one a row, with a column for what happened. Leave out names: a "
-        f"study number is enough. Only whoever runs this server can recalibrate or refit a model. {STATUS}"
-    )
+    st.caption("See how a model does on your own patients: one a row, with what happened. Leave out their names.")
     work = work_of("validate")
     name = work.choose(
         "Calculator",
@@ -32,6 +29,7 @@ def validate_page() -> None:
     )
     if upload_box(work):
         _show_upload(served_model(name), work)
+    st.caption(f"Only whoever runs this server can recalibrate or refit a model. {STATUS}")
 
 
 def _show_upload(model: Model, work: Work) -> None:
