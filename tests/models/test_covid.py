@@ -139,9 +139,21 @@ def test_a_ventilated_patient_has_all_but_met_the_outcome(era):
     assert severity(era=era, intubated="yes", on_oxygen=None).risk > 0.95
 
 
-@pytest.mark.parametrize("calculator", ["covid-severity", "covid-mortality"])
-def test_a_high_lactate_is_said_not_to_count(calculator):
-    assert any("does not count this lactate" in note for note in assess(calculator, age=60, lactate=6, **WELL).notes)
+@pytest.mark.parametrize(
+    ("calculator", "finding"),
+    [
+        ("covid-severity", {"lactate": 6}),
+        ("covid-mortality", {"lactate": 6}),
+        ("covid-mortality", {"spo2": 85, "crp": None}),
+        ("bs-ewm", SHOCK),
+        ("bs-ewm", {"avpu": "U"}),
+    ],
+    ids=str,
+)
+def test_a_grave_finding_that_the_figure_misses_is_said(calculator, finding):
+    well, ill = (assess(calculator, age=60, **(WELL | NORMAL_TESTS | each)).notes for each in ({}, finding))
+    assert "may be far higher" in " ".join(ill)
+    assert "may be far higher" not in " ".join(well)
 
 
 @pytest.mark.parametrize("calculator", ["covid-severity", "covid-mortality"])

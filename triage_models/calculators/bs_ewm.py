@@ -5,7 +5,9 @@ from math import log
 from triage_models.calculators import covid, shared
 from triage_models.calculators.declaration import Calculator, Paper, Section, Setting
 from triage_models.calculators.features import Feature, Standardisation, Term
+from triage_models.clinical.catalogue.bedside import AVPU
 from triage_models.clinical.catalogue.laboratory import DIFFERENTIAL
+from triage_models.clinical.formula import Rule
 
 COUNTS = ("wbc", *DIFFERENTIAL)
 RATIOS = (*(f"{cell}_pct" for cell in DIFFERENTIAL), "nlr")
@@ -31,6 +33,10 @@ FALL_SINCE_THE_PANDEMIC = Term(
     label="Fewer deaths since the pandemic",
 )
 BLOOD_TESTS_ONLY = "It does not look at vitals or oxygen need."
+GRAVE_VITALS = Rule(
+    "The figure does not count shock, hypoxia or coma, so the risk may be far higher. COVID ED mortality counts them.",
+    lambda sbp, spo2, avpu, gcs: (sbp < 90) | (spo2 < 90) | (avpu >= AVPU.codes["P"]) | (gcs <= 8),
+)
 
 BS_EWM = Calculator(
     name="bs-ewm",
@@ -75,7 +81,7 @@ BS_EWM = Calculator(
     scores=("isaric_4c", "curb65", "qsofa", "news2"),
     caveat=f"{BLOOD_TESTS_ONLY} It is for patients who are being admitted. {covid.UNKNOWN_PROTECTION}",
     not_for="children, people who are well enough to go home, or decisions to limit treatment",
-    cautions=(shared.PREGNANCY,),
+    cautions=(shared.PREGNANCY, GRAVE_VITALS),
     restatements=(FERRITIN_BY_SEX,),
     from_literature=(X_RAY,),
 )

@@ -3,8 +3,11 @@
 The paper's 89 variables include treatments and length of stay. Only what is known at the door is declared here.
 """
 
+import numpy as np
+
 from triage_models.calculators import covid, shared
 from triage_models.calculators.declaration import Calculator, Paper, Section, Setting
+from triage_models.clinical.formula import Rule
 
 AT_THE_DOOR = ("age", "spo2", "on_oxygen", "fio2", "respiratory_rate", "sbp", "dbp", "confusion")
 FIRST_TESTS = ("crp", "ldh", "d_dimer", "procalcitonin", "urea")
@@ -22,6 +25,11 @@ CONDITIONS = (
 SYMPTOMS = (
     *("symptom_days", "dyspnea", "cough", "fever", "chest_pain", "myalgia", "headache", "sore_throat", "anosmia"),
     *("ageusia", "diarrhea", "asthenia"),
+)
+
+HYPOXIC_WITHOUT_TESTS = Rule(
+    "CRP is blank, and the hypoxic mostly have worse blood tests than a blank stands for: the risk may be far higher.",
+    lambda spo2, on_oxygen, crp: ((spo2 < 90) | (on_oxygen == 1)) & np.isnan(crp),
 )
 
 COVID_MORTALITY = Calculator(
@@ -71,6 +79,6 @@ COVID_MORTALITY = Calculator(
     scores=("isaric_4c", "curb65", "qsofa", "news2"),
     caveat=covid.UNKNOWN_PROTECTION,
     not_for=covid.NOT_FOR,
-    cautions=(shared.PREGNANCY, *covid.GRAVELY_ILL),
+    cautions=(shared.PREGNANCY, *covid.GRAVELY_ILL, HYPOXIC_WITHOUT_TESTS),
     restatements=(shared.GCS_FROM_AVPU,),
 )
