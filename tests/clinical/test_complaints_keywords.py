@@ -1,7 +1,7 @@
 import pytest
 
 from triage_models.clinical.complaints import idioms, read_complaint
-from triage_models.clinical.complaints.keywords import keywords
+from triage_models.clinical.complaints.keywords import ANY_DIGIT, keywords
 
 
 @pytest.mark.parametrize(
@@ -12,7 +12,8 @@ from triage_models.clinical.complaints.keywords import keywords
         (r"(?<!unresponsive )fit(?! and well)", {"fit"}),
         (r"od(?= tablets)", {"tablets"}),
         (r"[a-z(]+\w{0,3} (?:mph|kph)", {"mph", "kph"}),
-        (r"stab|\d+", set()),
+        (r"stab|[1-5]\d? ?m", {"stab", ANY_DIGIT}),
+        (r"stab|\w+", set()),
     ],
 )
 def test_keywords_are_in_every_match(pattern, expected):

@@ -11,7 +11,7 @@ from triage_models.clinical.complaints.vocabulary import COMPLAINTS, Complaint
 
 _SEPARATORS = {"comma", "and", "or", "slash", "stop", "no", "denies", "minus", "signs", "history", "family"}
 VITAL_SITES = {"airway", "breathing", "throat", "swallowing", "speech", "consciousness", "brain", "heart", "vision"}
-_IDLE_ALONE = {"one_side", "check", "intake", "urine", "weight", "sleep", "muscle", "hearing"}
+_IDLE_ALONE = {"one_side", "check", "intake", "urine", "weight", "sleep", "muscle", "hearing", "arm", "leg"}
 _OF_THE_SKIN = {"lump", "rash", "burn", "itch", "abscess", "ulcer", "redness", "bite"}
 _JOINTS = {"one_side", "knee", "ankle", "hip", "toe"}
 # The longest list that shares one site or symptom.
@@ -209,7 +209,7 @@ def _compose(groups: list[_Group], tokens: list[Token]) -> tuple[list[Finding], 
         # What was said of the heart was not read, and may be worse than a known disease.
         if not complaint or tokens[site].text == "heart":
             unused.append(site)
-    return findings, [position for position in unused if tokens[position].names[0] not in _IDLE_ALONE]
+    return findings, [position for position in unused if _IDLE_ALONE.isdisjoint(lineage(tokens[position].names[0]))]
 
 
 def _is_own_complaint(site: Token, symptoms: list[Token]) -> bool:

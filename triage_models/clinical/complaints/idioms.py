@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from triage_models.clinical.complaints.keywords import keywords
+from triage_models.clinical.complaints.keywords import ANY_DIGIT, keywords
 from triage_models.clinical.complaints.lexicon import Meaning, lexicon
 from triage_models.clinical.complaints.measurements import Stretch
 from triage_models.clinical.complaints.typos import is_harmless
@@ -42,7 +42,7 @@ def idioms(text: str, words: set[str]) -> Iterator[Stretch]:
 
 def _idioms_with(word: str) -> list[int]:
     if not word.isalpha():
-        return []
+        return _by_keyword()[ANY_DIGIT]
     numbers = [number for keyword, each in _by_keyword().items() if keyword in word for number in each]
     if word in lexicon().spellings or is_harmless(word):
         _BY_WORD[word] = numbers

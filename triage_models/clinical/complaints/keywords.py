@@ -12,6 +12,10 @@ _PIECE = re.compile(
     | (?P<piece>(?:[a-z](?![?*{]))+ | \\. | \[[^\]]*\] | .) (?P<optional>[?*]|\{0,\d+\})?""",
     re.VERBOSE,
 )
+_DIGITS = re.compile(r"\\d|\d|\[[\d-]+\]")
+ANY_DIGIT = "digit 0-9"
+"""The keyword of a pattern that needs a number."""
+_COMMON = {"on", "in", "or", "lo", "hi", "not", "ing", "pain", "injury"}
 
 
 def keywords(pattern: str) -> set[str]:
@@ -35,6 +39,8 @@ def _of_group(pieces: Iterator[re.Match[str]]) -> tuple[set[str], bool]:
             break
         elif match["piece"].isalpha() and not match["optional"]:
             alternatives[-1].append({match["piece"]})
+        elif _DIGITS.fullmatch(match["piece"]) and not match["optional"]:
+            alternatives[-1].append({ANY_DIGIT})
     if not all(alternatives):
         return set(), is_optional
     return {word for needed in alternatives for word in max(needed, key=_rarity)}, is_optional
@@ -42,4 +48,4 @@ def _of_group(pieces: Iterator[re.Match[str]]) -> tuple[set[str], bool]:
 
 def _rarity(words: set[str]) -> float:
     """Each further letter makes a run about five times as rare."""
-    return -sum(5.0 ** -len(word) for word in words)
+    return -sum(0.1 if word in _COMMON else 0.02 if word == ANY_DIGIT else 5.0 ** -len(word) for word in words)
