@@ -268,3 +268,9 @@ def test_an_unknown_code_does_not_hide_a_red_flag():
     with pytest.raises(InputError, match="unknown XYZ") as refusal:
         read_codes("S06.5 S06.6 XYZ")
     assert refusal.value.red_flags == ("Intracranial injury",)
+
+
+def test_a_category_that_ends_in_a_letter_is_named_and_refuses_nothing():
+    read = read_codes("S30.1XXA, O9A.213, Z3A.32")
+    assert [injury.code for injury in read.codes] == ["S30.1"]
+    assert read.outside == ("O9A.2 (not an injury)", "Z3A.3 (not an injury)")

@@ -24,7 +24,8 @@ _VERTEBRAE = (
     r"(?= (?:thoracic|vertebra|level|spin|burst|wedge|compression|fx|fracture(?! of)))"
 )
 _TOKEN = re.compile(rf"({_VERTEBRAE})|([^\W_]+(?:\.[^\W_]+)*)", re.IGNORECASE)
-_CODE = re.compile(r"[A-Z][0-9]{2}\.?[0-9A-Z]{0,4}")
+# A few of ICD-10-CM's categories end in a letter, such as O9A for an injury in pregnancy.
+_CODE = re.compile(r"(?:[A-Z][0-9]{2}|[CDIJMOZ][0-9][AB])\.?[0-9A-Z]{0,4}")
 _INJURY_SPELLING = re.compile(r"[ST][0-9]{2}(?:[0-9AX](?:[0-9AX][0-9A-HX]?)?[A-S]?)?")
 
 _CATEGORY, _FULL_CODE = attrgetter("category"), attrgetter("full_code")
