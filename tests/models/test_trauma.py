@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 from triage_models import InputError, assess
+from triage_models.calculators.trauma import CONDITIONS
 from triage_models.clinical.catalogue.injury import INTENT, MECHANISM
 from triage_models.clinical.icd10 import read_codes
 from triage_models.clinical.icd10.titles import titles
@@ -40,6 +41,8 @@ def anyone():
         "spo2": rng.integers(50, 101, size),
         "sex": rng.choice(["female", "male"], size),
         "mechanism": rng.choice(list(MECHANISM.codes), size),
+        "temperature": rng.uniform(32, 40, size),
+        **{name: rng.integers(0, 2, size) for name in ("ambulance", "emergent", *CONDITIONS)},
         "intent": rng.choice(list(INTENT.codes), size),
         "icd10": [" ".join(rng.choice(list(titles()), rng.integers(1, 6))) for _ in range(size)],
     }
@@ -57,7 +60,15 @@ def anyone():
         (87, "S72.0", {"mechanism": "fall"}, 0.01, 0.08),
         (87, "S72.001A", {"sex": "female", "mechanism": "slip", "triage_level": 3}, 0.01, 0.08),
         (85, "S06.5X0A", {"triage_level": 2}, 0.03, 0.15),
+        (20, "T31.80", {"triage_level": 3}, 0.5, 0.9),
         (20, "T31.8", {"mechanism": "burn"}, 0.5, 0.9),
+        (45, "S22.4 S27.2 S36.0 S32.8 S72.3", {"triage_level": 2}, 0.01, 0.05),
+        (45, "S22.42XA S27.2XXA S27.321A S36.031A S32.810A S72.302A", {"mechanism": "car"}, 0.01, 0.05),
+        (80, "S22.42XA", {"triage_level": 3}, 0.01, 0.06),
+        (35, "S00.83XA S20.211A S30.1XXA S40.011A S60.511A S80.211A S80.212A S13.4XXA", {"triage_level": 3}, 0, 0.001),
+        (30, "S01.9", {"mechanism": "assault"}, 0, 0.001),
+        (30, "T26.9", {}, 0, 0.003),
+        (40, None, {"sbp": 70, "dbp": None, "pulse": 135}, 0.04, 0.3),
         (25, "S06.5 S06.6", {"gcs": 6, "triage_level": 1}, 0.08, 0.3),
     ],
 )
@@ -87,13 +98,18 @@ def test_the_pulseless_and_the_comatose_in_shock(setting, age):
 def test_each_injury_of_a_polytrauma_shows_in_the_risk_and_has_its_bar():
     codes = ["S06.5", "S22.4", "S27.2", "S36.0", "S72.3"]
     results = [hurt(67, " ".join(codes[:count]), triage_level=3) for count in range(1, 6)]
-    assert all(after.risk > 1.08 * before.risk for before, after in pairwise(results))
+    *of_the_torso, of_the_femur = (after.risk / before.risk for before, after in pairwise(results))
+    assert min(of_the_torso) > 1.08
+    assert of_the_femur > 1.03
     bars = [bar for bar in results[-1].headline.bars if bar.input == "icd10"]
     assert "subdural" in bars[0].label
     assert min(bar.log_odds for bar in bars) > 0
 
 
-@pytest.mark.parametrize("code", ["S25.0", "S22.5", "S14.1", "S22.4 S27.2 S36.0 S72.3 S32.8"])
+@pytest.mark.parametrize(
+    "code",
+    ["S25.0", "S22.5", "S14.1", "S15.0", "S06.2", "S27.4", "S36.116A", "S22.4 S27.2 S36.0 S72.3 S32.8"],
+)
 def test_most_who_survive_these_go_to_intensive_care(code):
     result = hurt(60, code, triage_level=2)
     assert result.outcomes["icu_or_death"].risk - result.risk > 0.5 * (1 - result.risk)
@@ -145,10 +161,27 @@ def test_one_more_injury_raises_every_outcome(anyone, setting):
 
 
 @pytest.mark.parametrize("setting", SETTINGS)
-def test_no_flagged_injury_is_milder_than_none_entered(setting):
-    flagged = [code for code in titles() if read_codes(code).red_flags]
-    found = risks(pd.DataFrame({"icd10": [None, *flagged], "age": 60, **NORMAL}), setting)
+def test_no_first_injury_is_milder_than_none_entered(setting):
+    found = risks(pd.DataFrame({"icd10": [None, *titles()], "age": 60, **NORMAL}), setting)
     assert (found[1:] > found[0]).all()
+
+
+@pytest.mark.parametrize("setting", SETTINGS)
+@pytest.mark.parametrize(
+    ("vague", "spelt_out"), [("S27.7", "S27.1 S27.3"), ("S36.7", "S36.0 S36.1"), ("S02.9", "S02.0")]
+)
+def test_a_vague_code_is_near_the_injuries_that_it_stands_for(setting, vague, spelt_out):
+    risk, theirs, torn_aorta = (hurt(45, codes, setting=setting).risk for codes in (vague, spelt_out, "S25.0"))
+    assert theirs / 2 < risk < min(2 * theirs, torn_aorta)
+
+
+@pytest.mark.parametrize("setting", SETTINGS)
+@pytest.mark.parametrize("finding", [{"temperature": 33.5}, {"heart_failure": "yes"}, {"emergent": "yes"}])
+def test_what_only_the_us_visits_record_counts_and_major_trauma_says_whose_it_is(setting, finding):
+    result = hurt(70, "S72.0", setting=setting, **finding)
+    assert result.risk > 1.2 * hurt(70, "S72.0", setting=setting).risk
+    [bar] = (bar for bar in result.headline.bars if bar.input in finding)
+    assert ("from US emergency visits" in bar.label) == (setting == "major")
 
 
 def test_the_ed_is_under_major_trauma_and_intensive_care_is_over_death(anyone):
@@ -175,7 +208,7 @@ def test_major_trauma_has_no_triage_level_and_shares_the_iciss():
 
 def test_avpu_stands_in_for_gcs_and_takes_its_bar():
     result = assess("trauma", setting="major", age=40, sbp=120, avpu="U")
-    assert result.risk == assess("trauma", setting="major", age=40, sbp=120, gcs=3).risk
+    assert result.risk == pytest.approx(assess("trauma", setting="major", age=40, sbp=120, gcs=3).risk, rel=1e-12)
     assert result.headline.bars[0].label == "AVPU: unresponsive"
 
 

@@ -13,6 +13,8 @@ from triage_models.clinical.formula import Rule
 from triage_models.clinical.icd10 import Injuries
 from triage_models.clinical.icd10.outside import NOT_AN_INJURY
 
+CONDITIONS = ("heart_failure", "chronic_kidney_disease", "neurological_disease", "cancer", "diabetes")
+
 
 def _in_shock(sbp: Values, pulse: Values) -> Mask:
     return (sbp < 90) | (pulse > np.maximum(sbp, 100))
@@ -82,12 +84,17 @@ TRAUMA = Calculator(
         "and has far fewer patients.",
     ),
     youngest=16,
-    inputs=("age", "sex", "intent", "mechanism", "emergent", "gcs", "triage_level", *shared.VITALS, "icd10"),
+    inputs=(
+        *("age", "sex", "intent", "mechanism", "emergent", "gcs", "triage_level", *shared.VITALS, "icd10"),
+        *("ambulance", *CONDITIONS),
+    ),
+    background=("age", "sex", "ambulance", "emergent", *CONDITIONS),
     sections=(
         Section("Patient", ("setting", "age", "sex")),
         Section("Vitals", (*shared.VITALS, "gcs", "avpu", "triage_level")),
-        Section("Injury", ("icd10", "mechanism", "intent", "emergent", "iss")),
+        Section("Injury", ("icd10", "mechanism", "intent", "ambulance", "emergent", "iss")),
         Section("Context", ("anticoagulated", "intubated", "pregnant")),
+        Section("History", CONDITIONS, folded=True),
     ),
     settings=(
         Setting(

@@ -15,27 +15,49 @@ MECHANISM = Choice(
     "mechanism",
     "Mechanism",
     (
-        Option("car", "car", ("car accident", "car crash", "mvc", "mva")),
+        Option(
+            "car", "car", ("car accident", "car crash", "mvc", "mva", "motor vehicle crash", "motor vehicle collision")
+        ),
         Option("bicycle", "bicycle", ("bike", "bike accident", "cyclist")),
         Option("motorcycle", "motorcycle", ("motorcycle accident", "motorbike", "mcc")),
-        Option("other_traffic", "pedestrian or other traffic", ("other traffic accident", "pedestrian")),
         Option(
-            "unspecified_traffic", "traffic, unspecified", ("unspecified traffic accident", "traffic", "rta", "rtc")
+            "other_traffic",
+            "pedestrian or other traffic",
+            ("other traffic accident", "pedestrian", "pedestrian struck", "hit by car", "railway injury", "scooter"),
+        ),
+        Option(
+            "unspecified_traffic",
+            "traffic, unspecified",
+            (
+                *("unspecified traffic accident", "traffic", "rta", "rtc", "rti", "traffic accident"),
+                *("road traffic accident", "road traffic collision", "road traffic injury"),
+            ),
         ),
         Option("fall", "fall", ("fell", "glf", "ground level fall", "fall from height", "fall from standing")),
         Option("slip", "slip or trip", ("slipped", "trip")),
-        Option("struck", "struck", ("struck by object", "blow")),
+        Option("struck", "struck", ("struck by object", "blow", "assault", "blunt assault", "punched", "kicked")),
         Option(
             "penetrating",
             "shot, stabbed or cut",
-            ("firearm/cut/pierce", "firearm", "gunshot", "gsw", "stab", "stabbing", "cut", "pierce"),
+            (
+                "firearm/cut/pierce",
+                "firearm",
+                "gunshot",
+                "gsw",
+                "stab",
+                "stabbing",
+                "stab wound",
+                "gunshot wound",
+                "cut",
+                "pierce",
+            ),
         ),
         Option("machine", "machine", ("machinery",)),
         Option("burn", "fire or heat", ("fire/flames/heat", "fire", "flames", "heat", "scald")),
         Option("drowning", "drowning"),
         Option("poisoning", "poisoning"),
         Option("choking_hanging", "choking or hanging", ("choking/hanging", "choking", "hanging")),
-        Option("other", "other", ("others",)),
+        Option("other", "other", ("others", "blunt", "crush", "sport", "sports", "bite", "animal bite", "blast")),
     ),
     aliases=("moi", "mechanism of injury", "injury mechanism"),
 )
@@ -56,7 +78,12 @@ VARIABLES: tuple[Variable, ...] = (
     SETTING,
     MECHANISM,
     INTENT,
-    YesNo("emergent", "Emergent symptom", worse="higher"),
+    YesNo(
+        "emergent",
+        "Emergent symptom",
+        worse="higher",
+        hint="Altered consciousness, a seizure, signs of stroke, breathlessness, an arrest or a gunshot wound",
+    ),
     Text(
         "icd10",
         "Injuries",

@@ -9,27 +9,24 @@ import rdata
 from triage_models.rebuild.cohorts.cohort import Cohort
 
 _TABLES = ("i10_map_sev", "i10_map_iciss")
-_SOURCES = ("int", "TQP", "NIS")
+_EFFECTS = {"TQIPeffect": "registry_effect", "NISeffect": "hospital_effect"}
 # In place of a count, where the share of survivors was copied from a neighbouring code.
 _NOT_COUNTED = 999_999
 
 
 def read(folder: Path) -> pd.DataFrame:
-    """One row for each undotted code. `patients` and `deaths` are those of its first four characters."""
+    """One row for each undotted code. Patients and deaths are those of its first four characters."""
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Missing constructor for R class")
         effects, survival = (rdata.read_rda(folder / f"{name}.rda")[name].set_index("dx") for name in _TABLES)
-    patients = {source: survival[f"tot_{source}"].replace(_NOT_COUNTED, 0).fillna(0) for source in _SOURCES}
-    deaths = (patients[source] * (1 - survival[f"dsp_{source}"].fillna(1)) for source in _SOURCES)
-    return pd.DataFrame(
-        {
-            "severity": effects["severity"],
-            "registry_effect": effects["TQIPeffect"],
-            "hospital_effect": effects["NISeffect"],
-            "patients": sum(patients.values()),
-            "deaths": sum(deaths),
-        }
-    ).rename(index=str)
+    us, international = _counts(survival, "TQP") + _counts(survival, "NIS"), _counts(survival, "int")
+    table: pd.DataFrame = effects[list(_EFFECTS)].rename(columns=_EFFECTS)
+    return table.join([us.add_prefix("us_"), international.add_prefix("international_")]).rename(index=str)
+
+
+def _counts(survival: pd.DataFrame, source: str) -> pd.DataFrame:
+    patients = survival[f"tot_{source}"].replace(_NOT_COUNTED, 0).fillna(0)
+    return pd.DataFrame({"patients": patients, "deaths": patients * (1 - survival[f"dsp_{source}"].fillna(1))})
 
 
 COHORT = Cohort(

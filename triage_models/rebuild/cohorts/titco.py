@@ -13,6 +13,7 @@ _FILE = "titco-I-full-restored.csv"
 # Codes from an operation are not known in the emergency department.
 _CODE_COLUMNS = r"^(e|xray|fast|ct)_\d+_icd$"
 _NOT_A_CODE = re.compile(r"\b999\b")
+_SKIN_BURN = re.compile(r"T(2[0-59]|3[01])\S*")
 
 _MECHANISMS = {
     "Fall": "fall",
@@ -49,11 +50,19 @@ def read(folder: Path) -> pd.DataFrame:
         ambulance=table["mot"].eq("Ambulance").astype(float).where(table["mot"].notna()),
         mechanism=mechanism.mask(table["ti"].eq("Penetrating") & mechanism.ne("burn"), "penetrating"),
         intent=table["moi"].map({"Assault": "assault"}),
-        icd10=pd.Series(injury_codes(_NOT_A_CODE.sub("", " ".join(cells))) for cells in code_cells),
+        icd10=pd.Series(_injuries(" ".join(cells)) for cells in code_cells),
         death=death,
         death_24h=death.mask(death.eq(1), hours.le(24).astype(float).where(hours.notna())),
         site=table["hos"],
     )
+
+
+def _injuries(cells: str) -> str | None:
+    """One burn is one injury. Some records add a code, and an extent, for each part of the body that it covers."""
+    codes = injury_codes(_NOT_A_CODE.sub("", cells))
+    if codes and (extents := re.findall(r"T31\S*", codes)):
+        return " ".join([*_SKIN_BURN.sub("", codes).split(), max(extents)])
+    return codes
 
 
 def _arrival(table: pd.DataFrame) -> pd.Series:
@@ -83,6 +92,7 @@ COHORT = Cohort(
         "injury. Against the published sample, 218 of 218 labels from identical text were right, and 44 of 58 from a "
         "burn's percentage.",
         "TITCO's patients who died early have fewer injury codes, because they never reached CT.",
+        "Where a TITCO patient has several codes for a burn of the skin, only the largest extent is kept.",
         "TITCO records no intent but assault, and all its road users are pooled.",
     ),
     read=read,

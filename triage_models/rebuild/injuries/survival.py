@@ -11,7 +11,11 @@ from triage_models.clinical.icd10.titles import SURVIVAL, titles
 from triage_models.rebuild.icd10_titles import write_table
 
 # A code's own patients outweigh its kind of injury once this many of them would be expected to die.
-_PRIOR_DEATHS = 2
+_PRIOR_DEATHS = 5
+
+# "Unspecified" and "multiple" are how a record codes those who died before a scan. At the bedside they say no more than
+# one injury of their category, or three.
+_VAGUE = {"9": 1, "7": 3}
 
 # Codes that the tables lack or misjudge, by their start, with the nearest that they have. Model-labelled.
 _JUDGED_AS = {
@@ -29,7 +33,7 @@ _JUDGED_AS = {
     "T08": ("S220", "S320"),
     "T12": ("S723", "S822"),
     "T17[345]|T791": ("S274", "S275"),
-    "T1[5-9]": ("S050", "S051"),
+    "T1[5-9]|T26": ("S050", "S051"),
     "T27[4-7]|T28[1267]": ("T270", "T271", "T272", "T273"),
     "T790": ("S253", "S254"),
     "T794": ("S355", "S359"),
@@ -41,9 +45,15 @@ def judged_as(code: str) -> tuple[str, ...]:
     return next((nearest for start, nearest in _JUDGED_AS.items() if re.match(start, code)), ())
 
 
-def death_rates(table: pd.DataFrame) -> pd.Series:
+def death_rates(table: pd.DataFrame, international_share: float = 1) -> pd.Series:
     """For every three- and four-character code: the three sources pooled, and drawn towards injuries of its kind."""
-    counted = table.loc[table.index.str.len() == 4, ["patients", "deaths"]]
+    families = table[table.index.str.len() == 4]
+    counted = pd.DataFrame(
+        {
+            count: families[f"us_{count}"] + international_share * families[f"international_{count}"]
+            for count in ("patients", "deaths")
+        }
+    )
     codes = sorted({*(code.replace(".", "") for code in titles()), *counted.index, "S06A1"})
     counts = counted.reindex(codes).fillna(0)
 
@@ -55,7 +65,11 @@ def death_rates(table: pd.DataFrame) -> pd.Series:
     counts.update(counted.groupby(counted.index.str[:3]).sum())
     for code in filter(judged_as, codes):
         counts.loc[code] = counted.loc[list(judged_as(code))].sum()
-    return _shrunk(counts, prior)
+    rates = _shrunk(counts, prior)
+    for code in codes:
+        if code.startswith(("S", "T14")) and code[3:] in _VAGUE:
+            rates[code] = min(rates[code], _VAGUE[code[3:]] * rates[code[:3]])
+    return rates
 
 
 def _shrunk(counts: pd.DataFrame, prior: pd.Series | float) -> pd.Series:

@@ -36,13 +36,16 @@ _SPREAD = 2.0
 # What can only make an injury graver: a coma that was not brief, an open fracture, a widely open one, a deep burn.
 _GRAVER = (r"S06..[2-9A]", r"S065.[2-9A]", r"S066.[2-9A]", r"S.....[BC]", r"S.....C", r"T3[12].[1-9]")
 
+# The international figures are older, and far higher for an injury that seldom comes alone: 6.5% died with an injured
+# lung there, and 1% in the US. So they count for less, and decide where the US has few patients.
+_INTERNATIONAL_SHARE = 0.1
 # Puts minus the log of a share of survivors on the scale of the regressions' effects.
 _HAZARD_TO_EFFECT = 4
 
 
 def table_weights(table: pd.DataFrame) -> pd.DataFrame:
     """A row for every undotted code, in order. Its weight is `by_survival`, always above 0, plus `by_regression`."""
-    hazards = (-np.log1p(-death_rates(table))).to_dict()
+    hazards = (-np.log1p(-death_rates(table, _INTERNATIONAL_SHARE))).to_dict()
     measured = _measurements(table)
     vectorizer = DictVectorizer()
     matrix = vectorizer.fit_transform(_description(code, hazards) for code in measured["code"])
@@ -92,6 +95,7 @@ def _description(code: str, hazards: Mapping[str, float]) -> dict[str, float]:
     # Scaled up, so that the penalty leaves it alone.
     description = {"survival": 10 * spread} | {pattern: spread for pattern in _GRAVER if re.match(pattern, code)}
     if not re.match(_BURN_EXTENT, code):
-        description[code[:4]] = spread / 3
+        # An unspecified family is a ragbag: S01.9 holds both a cut scalp and a shot head.
+        description[code[:4]] = 0 if code[3:4] == "9" else spread
         description |= {_kind(start): spread for start in (stem[:5], stem) if len(start) > 4}
     return description

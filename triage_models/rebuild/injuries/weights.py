@@ -14,12 +14,11 @@ from triage_models.clinical.icd10 import Injuries
 from triage_models.clinical.patients import Patients
 from triage_models.inference.evidence import FEWEST_PATIENTS
 from triage_models.inference.weights import Weights
-from triage_models.rebuild.injuries.effects import UNKNOWN_INJURY
 
 # Our cohorts are small beside the tables, so a grave injury's weight is expected to move by a sixth or so.
 _PENALTY = 30
-# An injury with a red flag is never milder than an unknown one.
-_LEAST_IF_FLAGGED = 1.2 * UNKNOWN_INJURY
+# Some flagged injuries, such as a stab into the chest, are seldom the main diagnosis of those whom they kill.
+_LEAST_IF_FLAGGED = 0.08
 # A longer code keeps a weight of its own only where it differs from its parent's by this share.
 _WORTH_KEEPING = 0.05
 

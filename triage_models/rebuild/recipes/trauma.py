@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from triage_models.calculators.trauma import TRAUMA
+from triage_models.clinical.complaints import COMPLAINTS
 from triage_models.evaluation.hold_out import HoldOut, Report, each_value_of
 from triage_models.evaluation.study import Findings, Study
 from triage_models.fitting.sample import Sample, sample_of
@@ -10,12 +11,21 @@ from triage_models.rebuild.injuries.model import InjuryDesign
 from triage_models.rebuild.injuries.tables import table_weights
 from triage_models.rebuild.recipes.recipe import CohortFiles, Recipe
 
+# The reasons for a visit that count as an emergent symptom. Model-labelled.
+_EMERGENT = (
+    *("unresponsive", "reduced_consciousness", "altered_mental_status", "confusion", "seizure", "stroke"),
+    *("stroke_signs", "shortness_of_breath", "cardiac_arrest", "respiratory_arrest", "gunshot_wound"),
+)
+
 _LIMITS = (
     "Each injury's weight comes from published tables of admitted patients, moved by the two cohorts. A short or WHO "
     "code has its family's weight. A code that says “with death” weighs as the same injury with a coma.",
-    "It does not know of anticoagulants, frailty or other illness, nor how a patient responds to resuscitation.",
-    "After the held-out patients were first scored, the model was changed where example patients read wrongly. That "
-    "moved no AUROC by more than 0.005.",
+    "It does not know of anticoagulants or frailty, nor how a patient responds to resuscitation.",
+    "Temperature, long-term conditions and an emergent symptom were learned from the US visits alone. There the "
+    "conditions were taken from the record afterwards, and an emergent symptom is model-labelled from the reasons for "
+    "the visit. Both may flatter the figures.",
+    "The held-out patients have been scored several times as the model was revised, so its figures may be a little "
+    "high. Each revision was judged on the other patients, and on example patients.",
 )
 _ED_LIMITS = (
     "The US visits hold only 75 deaths, and few gravely injured patients. How much coma, shock and grave injuries add "
@@ -23,8 +33,8 @@ _ED_LIMITS = (
     "well-equipped trauma centre may do much better than they say.",
     "The US visits have no GCS, so its effect was tested on the Indian patients only. The figure for coma was set to "
     "lie between their death rate and that of US crash victims. Without a GCS, triage level 1 counts as possible coma.",
-    "With no injury entered, the injury is unknown and counts as a moderate one, as it proved in the US visits. A "
-    "first code that is milder, such as a sprain, gives a lower figure. After that, each further injury raises it.",
+    "With no injury entered, the figure is that of the mildest injury, so that no code can lower it. It is too low "
+    "for most such patients: enter the injuries that you suspect.",
     "Intensive care follows US habits, and the records miss some of it. For several internal injuries, or one such "
     "as a flail chest, an epidural, a large burn or a torn aorta, it is raised by judgement, from one study of flail "
     "chest (Dehghan et al. 2014).",
@@ -32,6 +42,7 @@ _ED_LIMITS = (
 _MAJOR_LIMITS = (
     "This is the death rate of four Indian referral hospitals in 2013-15, where 23% of admitted patients died. It is "
     "far too high for most hospitals, and for anyone whose injuries would not have them admitted there.",
+    "Deaths within 24 hours more than halved over those years. That figure is at the level of the last patients.",
     "It does not use the triage level, which those hospitals did not record.",
     "With no injury entered, the figure is that of the mildest injury, and is too low for most such patients.",
 )
@@ -52,10 +63,13 @@ def samples(files: CohortFiles) -> tuple[Sample, Sample]:
     """Those admitted with major trauma, and injury visits to an ED."""
     titco = files.rows("titco", youngest=TRAUMA.youngest)
     nhamcs = files.rows("nhamcs", youngest=TRAUMA.youngest).dropna(subset="death")
+    emergent = {COMPLAINTS[key].label for key in _EMERGENT}
+    reasons = nhamcs["complaint"].dropna().str.split("; ")
+    nhamcs["emergent"] = reasons.map(lambda labels: float(bool(emergent.intersection(labels))))
     visits = nhamcs[nhamcs["injury"]].filter([*TRAUMA.inputs, "death", "icu_or_death", "cohort", "period"])
     return (
-        # TITCO records an intent only for assault, so a blank there is no unknown.
-        sample_of(titco.drop(columns="intent"), ("death", "death_24h")),
+        # TITCO records an intent only for assault, and most of its ambulances came from another hospital.
+        sample_of(titco.drop(columns=["intent", "ambulance"]), ("death", "death_24h")),
         sample_of(visits, ("death", "icu_or_death")),
     )
 
