@@ -72,7 +72,7 @@ def test_a_scarce_input_stays_borrowed(patients, tmp_path):
 
 
 def test_a_fit_outgrows_a_shipped_model_that_does_not_hold_and_is_judged_held_out(patients, tmp_path):
-    noise = np.random.default_rng(0).random(len(patients)) < 0.08 + 0.25 * (patients["age"] > 72)
+    noise = np.random.default_rng(0).random(len(patients)) < 0.05 + 0.35 * (patients["age"] > 72)
     (change,) = fit("bs-ewm", patients.assign(outcome=noise), outcome="outcome", output=tmp_path).changes
     learned_from = validate("bs-ewm", patients.assign(outcome=noise), outcome="outcome", models=tmp_path)
     in_sample = learned_from.settings[0].outcomes[0].evidence.performance

@@ -116,7 +116,9 @@ def read_months(cells: "pd.Series[Any]", header: str, order: str | None) -> NDAr
 
 def _days(cells: "pd.Series[Any]") -> Distinct:
     """Times go first and all at once, or every cell would be a different one to read."""
-    return Distinct.of(cells.astype("str").str.strip().str.replace(_TIME_OF_DAY, "", regex=True))
+    texts = cells.astype("str").str.strip()
+    has_times = texts.str.contains(":", regex=False).any()
+    return Distinct.of(texts.str.replace(_TIME_OF_DAY, "", regex=True) if has_times else texts)
 
 
 def _month(text: str, order: str) -> str:
