@@ -47,11 +47,6 @@ ERA = Choice(
 )
 
 
-def _gcs_total(text: str) -> str:
-    parts = re.fullmatch(r"\s*E ?([1-4])[ ,+]*V ?([1-5])[ ,+]*M ?([1-6])\s*", text, re.IGNORECASE)
-    return str(sum(map(int, parts.groups()))) if parts else text
-
-
 def _gcs_part(text: str) -> str:
     """The points in `E3`, or in `3 - To speech`."""
     points = re.fullmatch(r"\s*[EVM]? ?(\d)(?:[ =:,(-]+[a-z][a-z ,()-]+)?\s*", text, re.IGNORECASE)
@@ -62,8 +57,9 @@ def _without(remark: str) -> Callable[[str], str]:
     return partial(re.compile(rf"[ ,(]+(?:{remark})\)?\s*$", re.IGNORECASE).sub, "")
 
 
-_WITHOUT_RHYTHM = _without("(?:ir)?reg(?:ular)?")
-_WITHOUT_SITE = _without("oral|rectal|axillary|tympanic|temporal|core")
+_WITHOUT_RHYTHM = _without("(?:ir)?reg(?:ular)?|af|afib|sr|nsr|st|weak|thready|bounding|paced")
+_WITHOUT_EFFORT = _without("(?:un)?labou?red|shallow|crying|(?:ir)?reg(?:ular)?")
+_WITHOUT_SITE = _without("oral|rectal|axillary|tympanic|temporal|core|ax|pr|po|tymp|ear")
 
 # fmt: off
 VARIABLES: tuple[Variable, ...] = (
@@ -77,6 +73,7 @@ VARIABLES: tuple[Variable, ...] = (
     Number("pulse", "Pulse", units.PER_MINUTE, (0, 320), (60, 90), worse="unusual",
            shorthand=_WITHOUT_RHYTHM, aliases=("hr", "heart rate", "pulse rate"), loinc=("8867-4", "8889-8", "8893-0")),
     Number("respiratory_rate", "Respiratory rate", units.PER_MINUTE, (0, 120), (12, 20), worse="unusual",
+           shorthand=_WITHOUT_EFFORT,
            aliases=("rr", "resp", "resps", "resp rate", "respirations"), loinc=("9279-1",)),
     Number("sbp", "SBP", units.MMHG, (0, 330), (110, 140), worse="unusual",
            aliases=("systolic", "systolic bp", "systolic blood pressure", "sys bp", "bp sys", "bp systolic"),
@@ -94,7 +91,7 @@ VARIABLES: tuple[Variable, ...] = (
            loinc=("3150-0", "19994-3", "19995-0", "19996-8")),
     Number("oxygen_flow", "Oxygen flow", units.FLOW, (0, 80), (0, 0), 1, worse="higher", hint="Air is 0",
            aliases=("o2 flow", "o2 flow rate", "oxygen flow rate", "o2 lpm"), loinc=("3151-8",)),
-    Number("gcs", "GCS", units.GCS_POINTS, (3, 15), (15, 15), whole=True, worse="lower", shorthand=_gcs_total,
+    Number("gcs", "GCS", units.GCS_POINTS, (3, 15), (15, 15), whole=True, worse="lower",
            aliases=("gcs total", "glasgow", "glasgow coma scale", "glasgow coma score", "total gcs", "gcs score",
                     "gcs sum"),
            loinc=("9269-2",)),
@@ -113,7 +110,7 @@ VARIABLES: tuple[Variable, ...] = (
     TRIAGE_LEVEL,
     YesNo("ambulance", "Came by ambulance", worse="higher", aliases=("ems", "by ambulance", "ambulance arrival")),
     Text("complaint", "Complaint", read_complaint,
-           loinc=("8661-1", "10154-3", "29299-5", "46239-0"),
+         loinc=("8661-1", "10154-3", "29299-5", "46239-0"),
          aliases=("chief complaint", "presenting complaint", "reason for visit")),
     ERA,
 
