@@ -77,6 +77,17 @@ def test_consciousness_counts_at_any_triage_level(level):
     assert triage("overdose", triage_level=level, intubated="yes").risk > 3 * awake
 
 
+@pytest.mark.parametrize("complaint", ["head injury", "fall", "headache"])
+@pytest.mark.parametrize("level", [None, 1])
+def test_coma_is_grave_though_the_vitals_are_normal(complaint, level):
+    coma = triage(complaint, gcs=5, ambulance="yes", triage_level=level)
+    assert coma.risk > 0.3 and coma.outcomes["admission"].risk > 0.7
+
+
+def test_mild_confusion_in_the_old_is_not_scored_as_coma():
+    assert 0.04 < triage("confused", age=82, avpu="C").risk < 0.2
+
+
 def test_admission_is_a_second_outcome_with_its_own_waterfall_and_column():
     frail = {"age": 86, "complaint": "shortness of breath", "ambulance": "yes", **WELL, "spo2": 91, "pulse": 104}
     plain, with_history = (assess("critical-illness", **frail, **more) for more in ({}, {"heart_failure": "yes"}))

@@ -18,6 +18,7 @@ from triage_models.fitting.sample import Sample, sample_of
 from triage_models.inference.encoding import Encoding, ModelView
 from triage_models.inference.fitted import FittedOutcome, FittedSetting
 from triage_models.inference.risks import risks_of
+from triage_models.log_odds import logit, probability
 from triage_models.rebuild.recipes.children import ADMISSION, CRITICAL, ChildrensDesign
 from triage_models.rebuild.recipes.named_diagnoses import with_named_diagnoses
 from triage_models.rebuild.recipes.recipe import CohortFiles, Recipe
@@ -25,7 +26,7 @@ from triage_models.rebuild.recipes.triage_entries import as_a_nurse_types, at_th
 
 ADMISSION_LEARNER = Learner(rounds=120, learning_rate=0.15, masked_copies=1, smooth_share=0.7, marks_blanks=False)
 CRITICAL_LEARNER = replace(ADMISSION_LEARNER, rounds=80, learning_rate=0.12, smooth_share=0.9, item_penalty=3)
-_GCS_KNOTS = (15, 14, 9, 3)
+_GCS_KNOTS = (15, 8, 3)
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,8 @@ class AdultsDesign:
             ),
             ADMISSION: self._trees(typed, ADMISSION, ADMISSION_LEARNER, encoding),
         }
-        borrowed = (*_consciousness(trees[CRITICAL], self.danish), _intubation(trees[CRITICAL], typed))
+        admitted = sample.labels[ADMISSION].mean()
+        borrowed = (*_consciousness(trees[CRITICAL], self.danish, admitted), _intubation(trees[CRITICAL], typed))
         outcomes = {
             name: with_named_diagnoses(fitted.with_card(borrowed=borrowed), typed, name)
             for name, fitted in trees.items()
@@ -88,16 +90,22 @@ def _beside(fitted: FittedOutcome, sample: Sample, columns: Values) -> Values:
     return fit_blocks(blocks, labels[rows])["effect"]
 
 
-def _consciousness(fitted: FittedOutcome, danish: Sample) -> tuple[Term, Term]:
+def _consciousness(fitted: FittedOutcome, danish: Sample, admitted: float) -> tuple[Term, Term]:
     """A nurse's level already says some of it, so it counts for more while the level is blank."""
+    # From 70, 3% of those in coma went to intensive care and 59% died: limits on treatment hide the effect.
+    danish = danish.take(danish.patients["age"] < 70)
     steps = climbed(danish.patients["gcs"], _GCS_KNOTS)
-    with_level, without = (_beside(fitted, each, steps) for each in (danish, danish.without("triage_level")))
 
-    def term(rises: Values) -> Term:
-        log_odds = np.cumsum([0, *rises]).round(3).tolist()
-        return Term(Feature("gcs"), _GCS_KNOTS[::-1], tuple(log_odds[::-1]), source="Danish patients")
+    def effects(patients: Sample) -> Values:
+        """The Danes were all admitted. A low GCS is taken to raise the odds of getting that far by as much again."""
+        once_admitted = np.cumsum([0, *_beside(fitted, patients, steps)])
+        return once_admitted + np.log(probability(logit(np.array(admitted)) + once_admitted) / admitted)
 
-    return term(with_level), replace(term(np.maximum(without - with_level, 0)), unless="triage_level")
+    def term(log_odds: Values) -> Term:
+        return Term(Feature("gcs"), _GCS_KNOTS[::-1], tuple(log_odds.round(3).tolist()[::-1]), source="Danish patients")
+
+    with_level, without = effects(danish), effects(danish.without("triage_level"))
+    return term(with_level), replace(term(np.maximum.accumulate(without - with_level)), unless="triage_level")
 
 
 def _intubation(fitted: FittedOutcome, sample: Sample) -> Term:
@@ -132,8 +140,9 @@ def recipe(files: CohortFiles) -> Recipe:
         limits=(
             "Long-term conditions were taken from the record after the visit, and are better recorded for those who "
             "were admitted. They may flatter the figures with every input.",
-            "NHAMCS has no GCS. The effect of consciousness comes from 6,249 Danish patients, of whom 58 were in coma, "
-            "and is used for admission too. No other patients have tested it.",
+            "NHAMCS has no GCS. The effect of consciousness comes from Danish patients under 70, of whom 29 were in "
+            "coma. They were all admitted, so a low GCS is assumed to raise the odds of admission by as much again. "
+            "The sum is used for both outcomes. No other patients have tested it.",
             "The model was revised after its figures on 2021-22 had been seen. The changes were judged on 2016-20.",
             "The effect of intubation comes from patients who were intubated at any time in the ED.",
         ),
