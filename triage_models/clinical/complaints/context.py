@@ -121,6 +121,10 @@ def _blood(here: _Context) -> _Sense:
     return None
 
 
+def _bloods(_: _Context) -> _Sense:
+    return "filler", "setting"
+
+
 def _unresponsive(here: _Context) -> _Sense:
     """A fever may not respond to a drug; with no such complaint, it is the patient who does not."""
     treated = any(each.kind in ("complaint", "symptom") and each.names != ("overdose",) for each in here.before)
@@ -179,6 +183,7 @@ _SENSES: dict[object, Callable[[_Context], _Sense]] = {
     **dict.fromkeys(("had", "has", "just had", "recently had", "died of", "died from", "died by", "history"), _had),
     **dict.fromkeys(("stabbing", "cutting", "shooting"), _stabbing),
     **dict.fromkeys(("blood", "bloody"), _blood),
+    "bloods": _bloods,
     "number": _number,
     "feet": _feet,
     ".": _full_stop,

@@ -153,7 +153,7 @@ def _lender(groups: list[_Group], index: int, tokens: list[Token]) -> _Group | N
     if lender and lender.whole and lacks_site:
         lent = [tokens[position].names[0] for position in lender.symptoms]
         # Neither "pain, difficulty breathing" nor "left knee pain, weakness" speaks of one site.
-        is_general = tokens[group.span[0]].text == "weakness" and tokens[group.span[0] - 1].text == ","
+        is_general = tokens[group.span[0]].text in ("weakness", "weak") and tokens[group.span[0] - 1].text == ","
         if _OF_THE_SKIN.issuperset(lent) and tokens[lender.sites[0]].names == ("chest",):
             return None  # "Rash on chest, sore" is no chest pain.
         if lender.site_first and "trunk" in lineage(tokens[lender.sites[-1]].names[0]) and not is_general:
