@@ -84,6 +84,10 @@ def test_coma_is_grave_though_the_vitals_are_normal(complaint, level):
     assert coma.risk > 0.3 and coma.outcomes["admission"].risk > 0.7
 
 
+def test_an_intubation_that_is_only_in_the_complaint_leaves_the_figure_provisional():
+    assert triage("intubated").provisional and not triage("intubated", intubated="yes").provisional
+
+
 def test_mild_confusion_in_the_old_is_not_scored_as_coma():
     assert 0.04 < triage("confused", age=82, avpu="C").risk < 0.2
 

@@ -157,6 +157,10 @@ QUERIES: tuple[Rule, ...] = (
         reads=tuple(f"{cell}_pct" for cell in DIFFERENTIAL),
     ),
     *map(_only_in_the_complaint, _TYPED_VITALS),
+    Rule(
+        "the complaint says intubated, and the figure counts it only from its own field",
+        lambda complaint, intubated: says(complaint, "intubated") & (intubated != 1),
+    ),
 )
 
 # Said with every result, and where there is no figure too.
