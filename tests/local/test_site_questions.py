@@ -171,6 +171,11 @@ def test_a_gcs_that_was_not_read_is_asked_for_in_either_setting():
         assert result.verdict == "no verdict yet" and "“SC_02”" in result.questions[0]
 
 
+def test_a_column_of_diagnoses_does_not_hold_back_the_verdict():
+    frame = at_triage().assign(diagnosis=np.resize(["pneumonia", "uti", "sprain", "copd", "chf", "mi", "cva"], 1500))
+    assert validate("critical-illness", frame, outcome="icu").verdict != "no verdict yet"
+
+
 def test_visits_in_other_months_are_not_repeats():
     first = at_triage(600).assign(mrn=range(600), arrival="2024-01-20")
     frame = pd.concat([first, at_triage(600, seed=1).assign(age=first["age"], mrn=range(600), icu=False)])

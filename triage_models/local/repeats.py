@@ -58,7 +58,8 @@ def _later_and_first_rows(ids: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDAr
 
 
 def _numbered(cells: "pd.Series[str]") -> NDArray[np.intp]:
-    return pd.factorize(as_text(cells).to_pandas().str.strip().where(is_filled(cells)))[0]
+    texts: pd.Series[str] = as_text(cells).to_pandas()
+    return pd.factorize(texts.str.strip().where(is_filled(cells)))[0]
 
 
 def _returning(ids: NDArray[np.intp]) -> Mask:

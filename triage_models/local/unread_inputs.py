@@ -52,7 +52,11 @@ def lookalikes(fitted: FittedSetting, data: SiteData) -> Iterator[Question]:
             rows = rows & ~patients.known(name)
         if rows.mean() >= UNREAD_VALUES:
             text = f"Column {column.name} looks like {column.resembles}, and was not read. What does it hold?"
-            is_a_spare = name and not isinstance(VARIABLES[name], Text) and patients.known(name).mean() > 0.5
+            if name:
+                is_a_spare = not isinstance(VARIABLES[name], Text) and patients.known(name).mean() > 0.5
+            else:
+                # A list of conditions may well be the diagnoses at discharge.
+                is_a_spare = column.resembles.startswith("a list of") and not absent_inputs(fitted, data)
             yield Question(kind="unread column", text=text, stops="nothing" if is_a_spare else "verdict")
 
 
