@@ -46,7 +46,7 @@ def test_a_changed_range_rounding_option_order_complaint_key_or_icd_table_moves_
     models, package = tmp_path / "models", tmp_path / "triage_models"
     for name in PATIENTS:
         folder_of(name, outcomes_in(Folder.read(KEPT / name)), site="Ours").write(models / name)
-        assert json.loads((models / name / "card.json").read_bytes())["format"] == 2
+        assert json.loads((models / name / "card.json").read_bytes())["format"] == 3
     shutil.copytree(Path(triage_models.__file__).parent, package)
     (tmp_path / "assets").symlink_to(ASSETS)
     for file, edits in EDITS.items():
@@ -55,7 +55,7 @@ def test_a_changed_range_rounding_option_order_complaint_key_or_icd_table_moves_
             assert old in text
             text = text.replace(old, new)
         (package / file).write_text(text)
-    for folder in (models, KEPT):
+    for folder in (models, KEPT, Path(__file__).with_name("format_2") / "fitted"):
         command = [sys.executable, "-c", SCORE, folder, json.dumps(PATIENTS)]
         after = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
         assert after.returncode == 0, after.stderr

@@ -1,13 +1,15 @@
 """The contents of card.json: what a model is, how it did, and the numbers that turn its boosters into risks.
 
 Hospitals keep folders in this format. A change that an older folder would fail needs a new FORMAT and a migration.
+A field that moves a risk needs a new FORMAT too, or an older release would pass over it in silence.
 """
 
 from pydantic import BaseModel, ConfigDict
 
 from triage_models.calculators.features import Term
 
-FORMAT = 2
+FORMAT = 3
+"""Format 2 is this one without `added_risk` and `stated` features, so it needs no migration."""
 
 
 class Schema(BaseModel):
