@@ -30,7 +30,8 @@ LIMITS = (
     "project's own.",
     "Neither cohort followed up a clear X-ray. The chance of stage C after one assumes that a first X-ray misses 17% "
     "of pneumonia (doi:10.1148/ryct.2020200337).",
-    "A blank SpO2 may hide stage D, so it raises the chances of D and of C or worse, by up to a quarter on average.",
+    "A blank SpO2 may hide stage D, so it counts as worse than a typical one. Even so, on average the chance of D is "
+    "then up to a tenth too low, and that of C or worse up to a quarter too high.",
     LIMIT,
     covid.REVISED,
 )
