@@ -39,3 +39,10 @@ def test_only_a_code_that_differs_from_its_parent_is_stored():
     weights = by_prefix(pd.Series({"S36": 0.2, "S360": 0.201, "S3603": 0.2, "S36032": 0.6, "S36032A": 0.6, "S361": 0}))
     assert weights.codes == {"S36": 0.2, "S36032": 0.6, "S361": 0}
     assert [weights.of(injury_of(code)) for code in ("S36030A", "S36032A")] == [0.2, 0.6]
+
+
+def test_a_titco_burn_with_an_extent_is_one_injury(shared):
+    codes = COHORTS["titco"].read(shared / "cohorts" / "titco")["icd10"].dropna()
+    with_extent = codes[codes.str.contains("T31")]
+    assert len(with_extent) > 500
+    assert (with_extent.str.count(r"T2[0-59]|T3[01]") == 1).all()
