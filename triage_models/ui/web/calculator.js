@@ -16,6 +16,8 @@ import { trendTable } from "./trend.js";
 import { currentBed, eraseExpired, isUnattended, touch } from "./ward.js";
 
 const WATCH_EVERY = 5000;
+// How long the rest of the page stands back for an answer that is on its way.
+const ROUND_TRIP = 100;
 
 export function calculator(site, link) {
   let page, sheet, form;
@@ -121,6 +123,7 @@ export function calculator(site, link) {
     if (!page) return;
     const { bed } = sheet;
     const { answered, pending } = stateOf(bed);
+    form.advance();
     const showForm = () => form.show(answered, isUpToDate(bed));
     if (form.wouldReflow(answered?.answer)) withFocusHeldStill(showForm);
     else showForm();
@@ -137,11 +140,11 @@ export function calculator(site, link) {
     rest.now();
   }
 
-  /** For typing and for answers, which leave the boxes as they are: all but the floor and the figure waits a frame. */
+  /** For typing and for answers, which leave the boxes as they are: all else waits for the floor and the figure. */
   function updateFigureFirst() {
     if (!isSeated()) return update();
     showFigure();
-    rest.later();
+    rest.later(stateOf(sheet.bed).pending ? ROUND_TRIP : 0);
   }
 
   /** A message that appears above the field being typed in, or being tapped, must not move it. */

@@ -62,11 +62,11 @@ export function afterPaint(work) {
     work();
   }
 
-  function later() {
+  function later(milliseconds = 0) {
     // A hidden page has no frames.
     if (document.hidden) return now();
     cancel();
-    frame = requestAnimationFrame(() => (timer = setTimeout(work)));
+    frame = requestAnimationFrame(() => (timer = setTimeout(work, milliseconds)));
   }
 
   return { now, later };

@@ -1,16 +1,17 @@
 /** Enter commits a box, and goes on to the next, past the taps, so that the keypad stays up. */
 
-import { afterPaint } from "./dom.js";
-
 const nameOf = (box) => box.closest(".field").dataset.name;
 const selectedIn = (box) => box.selectionEnd - box.selectionStart;
 
-/** `own` names the form's own fields: Enter never goes on to another page's value. */
+/**
+ * `own` names the form's own fields: Enter never goes on to another page's value.
+ * Moving the focus takes a slow tablet as long as drawing the figure. So after a new value the move is left to the
+ * function returned, to be called once the figure is painted.
+ */
 export function advanceOnEnter(form, sheet, own) {
   let left;
 
-  // Moving the focus takes a slow tablet as long as drawing the figure, so the figure goes first.
-  const move = afterPaint(() => {
+  function move() {
     if (!left) return;
     const { box, selected, partner } = left;
     left = null;
@@ -24,10 +25,10 @@ export function advanceOnEnter(form, sheet, own) {
     next?.select();
     // Scrolling lays the page out, so it waits for the frame, which does that anyway.
     requestAnimationFrame(() => next?.scrollIntoView({ block: "nearest" }));
-  });
+  }
 
   // Whatever is typed before then belongs in the next box.
-  for (const type of ["keydown", "beforeinput"]) form.addEventListener(type, move.now, true);
+  for (const type of ["keydown", "beforeinput"]) form.addEventListener(type, move, true);
 
   form.addEventListener("keydown", (event) => {
     const box = document.activeElement;
@@ -36,8 +37,9 @@ export function advanceOnEnter(form, sheet, own) {
     const name = nameOf(box);
     const isNewValue = sheet.bed.drafts[name]?.text;
     left = { box, selected: selectedIn(box), partner: box.value.includes("/") && sheet.site.fields[name].pairedWith };
-    if (isNewValue) move.later();
     sheet.commit(name);
-    if (!isNewValue) move.now();
+    if (!isNewValue) move();
   });
+
+  return move;
 }

@@ -1,6 +1,6 @@
 /** A list that its style cuts to a few lines. Where that hides anything, a tap anywhere on it shows the rest. */
 
-import { button, h, keyed, say } from "./dom.js";
+import { afterPaint, button, h, keyed, say } from "./dom.js";
 
 export function foldedList(selector, name, ...heading) {
   const list = h("ul");
@@ -18,7 +18,7 @@ export function foldedList(selector, name, ...heading) {
     toggle.ariaExpanded = String(isOpen);
   }
 
-  // An observer is called once the page is laid out, so measuring there costs nothing.
+  // An observer is called once the page is laid out, so it can measure at no cost.
   const observer = new ResizeObserver(() => {
     const items = [...list.children];
     const { bottom } = list.getBoundingClientRect();
@@ -29,14 +29,17 @@ export function foldedList(selector, name, ...heading) {
     say(count, unseen.length ? `+${unseen.length}` : "");
   });
 
+  // Showing the button lays the page out again, which the words must not wait for.
+  const watch = afterPaint(() => observer.observe(list));
   let measured;
 
   function show(texts) {
     drawItems(texts);
-    if (element.textContent === measured) return;
-    measured = element.textContent;
+    const words = [...heading, list].map((each) => each.textContent).join();
+    if (words === measured) return;
+    measured = words;
     observer.disconnect();
-    observer.observe(list);
+    watch.later();
   }
 
   return { element, show, close: () => setOpen(false) };

@@ -119,7 +119,7 @@ export function buildForm(sheet) {
     elsewhere,
     h(".tools", {}, !unitsFirst && units, bundleUpload(sheet)),
   );
-  advanceOnEnter(element, sheet, own);
+  const advance = advanceOnEnter(element, sheet, own);
 
   const enteredIn = (inputs) => inputs.filter((name) => sheet.bed.entries[name] || sheet.bed.drafts[name]).length;
 
@@ -183,5 +183,5 @@ export function buildForm(sheet) {
     systems.show(ward.system);
   }
 
-  return { element, reset, wouldReflow, show };
+  return { element, advance, reset, wouldReflow, show };
 }

@@ -24,8 +24,6 @@ const drawShares = ({ shares }) => [
   ),
 ];
 
-const drawKey = ([interval, average]) => [h("li.interval", {}, interval), h("li.average", {}, average)];
-
 const drawTotals = (totals) =>
   totals.map(({ label, text, urgency }) => h(`li.${urgency}`, {}, `${label} `, h("b", {}, text)));
 
@@ -117,7 +115,8 @@ export function resultPanel(link, actions) {
     provisional && h("small", {}, "provisional"),
   ]);
   const band = part(".band", ([name, words]) => h(`span.${name}`, {}, words));
-  const key = part("ul.gauge-key", drawKey);
+  const [interval, average] = [h("li.interval"), h("li.average")];
+  const key = h("ul.gauge-key", {}, interval, average);
   const totals = part("ul.totals", drawTotals);
   const tabs = part(".outcomes", drawOutcomes);
   // Each score is a part of its own, as an entry changes few of them.
@@ -137,7 +136,7 @@ export function resultPanel(link, actions) {
   // The first caution again, for the strip of a phone, where the cautions themselves are below the form.
   const echo = h("p.first-caution", { "aria-hidden": "true" });
   const steps = h(".next-steps");
-  const dial = h(".dial", {}, gauge.element, h(".beside-gauge", {}, outcome.element, band.element, key.element));
+  const dial = h(".dial", {}, gauge.element, h(".beside-gauge", {}, outcome.element, band.element, key));
   const drivers = h(".drivers", {}, h("h2", {}, "What moves the risk"), tabs.element, waterfall.element, aside);
 
   const below = [suggested.element, shares.element, caveat, scores, onward.element, h(".actions", {}, actions), about];
@@ -194,10 +193,10 @@ export function resultPanel(link, actions) {
     stage.show(result?.stage && [result.stage.reasons]);
     set(dial, { hidden: !result });
     gauge.show(result?.gauge);
-    key.show(result && [result.gauge.interval.label, result.gauge.average.label]);
+    say(interval, result?.gauge.interval.label ?? "");
+    say(average, result?.gauge.average.label ?? "");
     outcome.show(result && [result.outcome, result.provisional]);
     band.show(result && [result.band, result.bandWords]);
-    totals.show(answer.scores?.filter((score) => score.total).map(({ label, total }) => ({ label, ...total })));
     // A new finding must be seen, however far the panel was scrolled.
     if (findings.some((each) => !known.includes(each))) scrollToTop();
   }
@@ -207,6 +206,7 @@ export function resultPanel(link, actions) {
     const outcomes = result?.outcomes ?? [];
     if (result && explained >= outcomes.length) explained = 0;
     const chosen = outcomes[explained];
+    totals.show(scored.filter((score) => score.total).map(({ label, total }) => ({ label, ...total })));
     set(drivers, { hidden: !result });
     tabs.show(
       outcomes.length > 1 && { outcomes: outcomes.map(({ label, percent }) => [label, percent]), chosen: explained },
@@ -236,14 +236,18 @@ export function resultPanel(link, actions) {
     answer = latest;
     awaited = null;
     showHeadline();
-    if (isUpdate) why.classList.toggle("behind", true);
+    if (isUpdate) markBehind(true);
     else showExplanation();
+  }
+
+  function markBehind(isBehind) {
+    for (const each of [totals.element, drivers, shares.element, scores]) each.classList.toggle("behind", isBehind);
   }
 
   function finish() {
     if (answer !== explainedAnswer) showExplanation();
     const isStale = element.classList.contains("stale");
-    why.classList.toggle("behind", isStale);
+    markBehind(isStale);
     mark(element, "aria-busy", String(isStale));
   }
 
@@ -264,7 +268,7 @@ export function resultPanel(link, actions) {
   function markStale(reason) {
     say(staleness, reason);
     element.classList.toggle("stale", Boolean(reason));
-    if (reason) why.classList.toggle("behind", true);
+    if (reason) markBehind(true);
     mark(element, "aria-busy", "true");
   }
 
