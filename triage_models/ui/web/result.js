@@ -163,11 +163,12 @@ export function resultPanel(link, actions) {
   );
 
   const fitWaterfall = new ResizeObserver(() => {
-    if (answer !== explainedAnswer) return;
+    if (answer !== explainedAnswer || !element.clientHeight) return;
     const { bottom } = element.getBoundingClientRect();
     const room = bottom - waterfall.element.getBoundingClientRect().top - element.scrollTop;
-    // It stays so for this patient, or the room that it makes would undo it. An observer must not resize what it observes.
-    if (!waterfall.fit(room)) requestAnimationFrame(() => element.classList.toggle("crowded", true));
+    if (waterfall.fit(room) || element.querySelector(".open")) return;
+    // It stays so for this patient, as the room that it makes would undo it. An observer may not resize what it observes.
+    requestAnimationFrame(() => element.classList.toggle("crowded", true));
   });
   const above = [change, steps, dial, sentence, ...[floor, notes, stage, totals, tabs].map((each) => each.element)];
   for (const each of [element, ...above]) fitWaterfall.observe(each);
