@@ -13,6 +13,7 @@ _SEPARATORS = {"comma", "and", "or", "slash", "stop", "no", "denies", "minus", "
 VITAL_SITES = {"airway", "breathing", "throat", "swallowing", "speech", "consciousness", "brain", "heart", "vision"}
 _IDLE_ALONE = {"one_side", "check", "intake", "urine", "weight", "sleep", "muscle", "hearing", "arm", "leg"}
 _OF_THE_SKIN = {"lump", "rash", "burn", "itch", "abscess", "ulcer", "redness", "bite"}
+_LIMBS = {"arm", "hand", "leg", "limb"}
 _JOINTS = {"one_side", "knee", "ankle", "hip", "toe"}
 # The longest list that shares one site or symptom.
 _REACH = 6
@@ -143,24 +144,23 @@ def _lender(groups: list[_Group], index: int, tokens: list[Token]) -> _Group | N
     # "No lip or tongue swelling" speaks of one symptom, whatever came before.
     if group.sites and after and after.site_first and tokens[group.span[1] + 1].kind in ("or", "slash"):
         return after
-    lender = before
-    if (
-        not (before and before.site_first == lacks_site)
-        and after
-        and (after.site_first != lacks_site or not after.whole)
-    ):
-        lender = after
-    if lender and lender.whole and lacks_site:
-        lent = [tokens[position].names[0] for position in lender.symptoms]
-        # Neither "pain, difficulty breathing" nor "left knee pain, weakness" speaks of one site.
-        is_general = tokens[group.span[0]].text in ("weakness", "weak") and tokens[group.span[0] - 1].text == ","
-        if _OF_THE_SKIN.issuperset(lent) and tokens[lender.sites[0]].names == ("chest",):
-            return None  # "Rash on chest, sore" is no chest pain.
-        if lender.site_first and "trunk" in lineage(tokens[lender.sites[-1]].names[0]) and not is_general:
-            return lender
-        if not any(_alone(name) for name in lent) or (is_general and lent == ["pain"]):
-            return None
-    return lender
+    before_fits = before and before.site_first == lacks_site
+    after_fits = after and (after.site_first != lacks_site or not after.whole)
+    lender = after if after_fits and not before_fits else before
+    return None if lender and lender.whole and lacks_site and not _shares_site(lender, group, tokens) else lender
+
+
+def _shares_site(lender: _Group, group: _Group, tokens: list[Token]) -> bool:
+    """Whether a symptom with no site belongs to the site of its neighbour, which has symptoms of its own."""
+    sites = {tokens[position].names[0] for position in lender.sites}
+    symptoms = {tokens[position].names[0] for position in lender.symptoms}
+    word, follows_comma = tokens[group.span[0]].text, tokens[group.span[0] - 1].text == ","
+    if follows_comma and symptoms == {"pain"} and (word == "weakness" or (word == "weak" and not sites & _LIMBS)):
+        return False  # "Left knee pain, weakness"
+    if "chest" in sites and symptoms <= _OF_THE_SKIN:
+        return False  # "Rash on chest, sore"
+    # It does in "testis high and tender", but not in "pain, difficulty breathing".
+    return any(map(_alone, symptoms)) or (lender.site_first and any("trunk" in lineage(site) for site in sites))
 
 
 def _alone(symptom: str) -> Complaint | None:
