@@ -274,3 +274,8 @@ def test_by_age_and_gcs_the_ed_lies_between_us_crash_victims_and_titco(shared):
     table = 100 * patients.groupby(groups)[["ed", "death"]].mean()
     for row, lowest in US_CRASH_VICTIMS.items():
         assert lowest < table.loc[row, "ed"] < table.loc[row, "death"], row
+
+
+def test_a_stable_hip_fracture_in_old_age_sets_no_floor():
+    result = assess("trauma", age=87, icd10="S72.001A", bp="140/76", pulse=84, respiratory_rate=16, spo2=96, gcs=15)
+    assert result.triage_floor is None

@@ -107,6 +107,8 @@ TRAUMA = Calculator(
             headline="death",
             key_inputs=("sbp", "pulse", "icd10"),
             provisional_when=(_NO_GCS, *_PROVISIONAL_WHEN),
+            # Age alone takes a stable hip fracture to 3 or 4%, and does not make it an emergency.
+            urgent_from=0.05,
         ),
         Setting(
             name="major",
