@@ -89,8 +89,8 @@ def moves_from_a_blank(held):
 LARGER_MOVES = {
     "adults": {"complaint": 0.25},
     "children": {"complaint": 0.25},
-    "ed": {"sbp": 0.13, "pulse": 0.13, "respiratory_rate": 0.13},
-    "major": {"gcs": 0.34, "icd10": 0.28, "mechanism": 0.11},
+    "ed": {"icd10": 0.5, "sbp": 0.11, "respiratory_rate": 0.13},
+    "major": {"gcs": 0.32, "icd10": 0.34, "mechanism": 0.13},
 }
 
 
