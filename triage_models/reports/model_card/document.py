@@ -58,7 +58,7 @@ def _population(fitted: FittedSetting) -> dict[str, str]:
         "For": setting.population,
         "Outcomes, from the one on the gauge": "; ".join(setting.outcome(name).label for name in names),
         "Fitted on": f"{fitted.training.patients:,} {fitted.training.fitted_on}",
-        "Learner": tables.learner_of(fitted),
+        "Method": tables.learner_of(fitted),
     }
 
 

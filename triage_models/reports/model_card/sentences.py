@@ -10,7 +10,7 @@ from triage_models.reports.model_card.tables import HIDDEN, closest_comparator, 
 INTERVAL_MEANING = (
     "The interval is a 95% one for the rate among patients like this in the model's population. It adds two "
     "uncertainties: how far such a risk moves when the model is refitted on other patients, and how well calibration "
-    "is known from the hold-out. It does not cover a blank input, or a hospital unlike the cohort's."
+    "is known from its test patients. It does not cover a blank input, or a hospital unlike the cohort's."
 )
 BAND_MEANING = (
     "High is 10% or more on every calculator. Low is under 1%, or lower where more than 5% of those who had the "
@@ -81,7 +81,7 @@ def input_notes(fitted: FittedSetting) -> list[str]:
     sources = {term.label or input_labels([term.input]): term.source for term in fitted.headline.terms if term.source}
     notes = [f"{label}: its effect is taken from {source}." for label, source in sources.items()]
     if card.untested:
-        notes.append(f"These move the risk, but no hold-out tested them: {input_labels(card.untested)}.")
+        notes.append(f"These move the risk, but were not tested on other patients: {input_labels(card.untested)}.")
     if unused := [name for name in fitted.calculator.inputs if name not in fitted.inputs]:
         notes.append(f"Not learned, so not part of the risk: {input_labels(unused)}.")
     return notes

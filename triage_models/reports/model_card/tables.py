@@ -60,7 +60,7 @@ def performance_table(fitted: FittedSetting) -> str:
 
     return table(
         {
-            "Outcome and patients held out": f"{outcome_label(fitted.declared, each.outcome)}: {each.hold_out}",
+            "Outcome, and the patients it was tested on": f"{outcome_label(fitted.declared, each.outcome)}: {each.hold_out}",
             "Events / patients": f"{each.events:,} / {each.patients:,}",
             "AUROC": each.auroc,
             "Closest comparator's AUROC": beside(each),
@@ -129,8 +129,8 @@ def stage_table(stages: Sequence[StageFigures]) -> str:
             "True stage": each.name,
             "Patients": f"{each.patients:,}",
             "AUROC": each.auroc,
-            "Recall": "–" if each.sensitivity is None else f"{each.sensitivity:.2f}",
-            "Precision": "–" if each.precision is None else f"{each.precision:.2f}",
+            "Sensitivity": "–" if each.sensitivity is None else f"{each.sensitivity:.2f}",
+            "Positive predictive value": "–" if each.precision is None else f"{each.precision:.2f}",
             **{
                 f"Called {called.name}": HIDDEN if count is None else f"{count:,}"
                 for called, count in zip(stages, each.called, strict=True)
@@ -146,9 +146,9 @@ def learner_table(compared: LearnerComparison) -> str:
 
     return table(
         {
-            "Learner": each.name,
+            "Method": each.name,
             "AUROC": each.auroc,
-            "Less the shipped design's": lead(each.lead),
+            "Less this model's": lead(each.lead),
             "Verdict": each.verdict or "–",
         }
         for each in compared.learners
@@ -175,7 +175,7 @@ def paper_table(fitted: FittedSetting, evidence: SettingEvidence) -> str:
         "Population": (paper.population, f"{fitted.training.patients:,} {fitted.training.fitted_on}"),
         "Outcome": (paper.outcome, "; ".join(setting.outcome(name).label for name in fitted.outcomes)),
         "Inputs": (paper.inputs, input_labels(fitted.inputs)),
-        "Learner": (paper.learner, learner_of(fitted)),
+        "Method": (paper.learner, learner_of(fitted)),
         "Figures": (paper.figures, f"AUROC {'; '.join(figures)}" if tested else "Not tested"),
         "Top inputs": (paper.top_inputs, input_labels(each.input for each in ranked[:5]) or "Not stored"),
     }
