@@ -60,7 +60,7 @@ def performance_table(fitted: FittedSetting) -> str:
 
     return table(
         {
-            "Outcome, and the patients it was tested on": f"{outcome_label(fitted.declared, each.outcome)}: {each.hold_out}",
+            "Outcome and test patients": f"{outcome_label(fitted.declared, each.outcome)}: {each.hold_out}",
             "Events / patients": f"{each.events:,} / {each.patients:,}",
             "AUROC": each.auroc,
             "Closest comparator's AUROC": beside(each),
