@@ -28,6 +28,9 @@ class Learner:
     masked_copies: int = 3
     smooth_share: float = 0
     """How much of a smooth additive fit the trees start from."""
+    even_steps: bool = False
+    """Whether its knots are evenly spaced. Quantiles suit skewed blood tests. Where most patients are well, they
+    crowd round the usual range, so that a vital's effect starts too steeply and ends too soon."""
     marks_blanks: bool = True
     """Whether what a record lacks gets an effect of its own: see `record_marks`. It guards a hospital's own fit. Where
     cohorts with different inputs are pooled, it costs ranking."""

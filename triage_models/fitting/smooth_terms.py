@@ -22,7 +22,7 @@ _ROUGHNESS_PENALTY = 10
 
 @dataclass(frozen=True)
 class _Segments:
-    """One feature's range, cut at its quantiles."""
+    """One feature's range, cut at its quantiles or into even steps."""
 
     feature: Feature
     knots: Values
@@ -31,11 +31,15 @@ class _Segments:
     mean: Values
 
     @classmethod
-    def of(cls, feature: Feature, column: Values) -> "_Segments":
+    def of(cls, feature: Feature, column: Values, even_steps: bool) -> "_Segments":
         values = column[known(column)]
         # Most patients are at the least value of FiO2, or of the distance beyond a limit.
         least = np.quantile(values, 0.005)
-        knots = np.quantile([least, *values[values > least]], np.linspace(0, 0.995, _SEGMENTS + 1))
+        above = [least, *values[values > least]]
+        if even_steps:
+            knots = np.linspace(least, np.quantile(above, 0.998), _SEGMENTS + 1)
+        else:
+            knots = np.quantile(above, np.linspace(0, 0.995, _SEGMENTS + 1))
         # Rounded, so that no knot is a patient's own value.
         knots = np.unique([float(f"{knot:.3g}") for knot in knots])
         shares = climbed(column, knots)
@@ -54,7 +58,7 @@ class _Segments:
 def smooth_terms(features: Sequence[Feature], rows: Rows, learner: Learner) -> tuple[Term, ...]:
     """A penalised additive model, monotone where the features are, and scaled down to the learner's `smooth_share`."""
     curves = [
-        _Segments.of(feature, column)
+        _Segments.of(feature, column, learner.even_steps)
         for feature, column in zip(features, rows.features.T.astype(float), strict=True)
         if not feature.options and known(column).sum() >= _FEWEST_VALUES
     ]

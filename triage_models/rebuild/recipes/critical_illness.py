@@ -24,7 +24,9 @@ from triage_models.rebuild.recipes.named_diagnoses import with_named_diagnoses
 from triage_models.rebuild.recipes.recipe import CohortFiles, Recipe
 from triage_models.rebuild.recipes.triage_entries import as_a_nurse_types, at_the_door, one_complaint, papers_inputs
 
-ADMISSION_LEARNER = Learner(rounds=120, learning_rate=0.15, masked_copies=1, smooth_share=0.7, marks_blanks=False)
+ADMISSION_LEARNER = Learner(
+    rounds=120, learning_rate=0.15, masked_copies=1, smooth_share=0.7, even_steps=True, marks_blanks=False
+)
 CRITICAL_LEARNER = replace(ADMISSION_LEARNER, rounds=80, learning_rate=0.12, smooth_share=0.9, item_penalty=3)
 _GCS_KNOTS = (15, 8, 3)
 
