@@ -116,7 +116,7 @@ def test_stages_and_the_radar(evidence):
     expect(page.get_by_role("columnheader", name="Calibration slope")).to_be_visible()
     tap(page, "Other methods")
     pick(page, "Method", "Naive Bayes")
-    expect(page.get_by_label("Radar. Shipped design and Naive Bayes: AUROC")).to_be_visible()
+    expect(page.get_by_label("Radar. This model and Naive Bayes: AUROC")).to_be_visible()
     expect(page.get_by_text("The convolutional network")).to_be_visible()
 
 

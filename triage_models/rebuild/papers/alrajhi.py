@@ -31,10 +31,9 @@ def comparison(recipe: Recipe) -> PaperComparison:
     return PaperComparison(
         method=(
             "The paper oversampled its rarer stages, here by SMOTE. That makes a learner name a rare stage more "
-            "often, rightly or not. The shipped design gives the shares among inpatients, so it names C seldom.",
-            "The shipped design is told the rules of stage D. The other learners must find them.",
-            "All learn from the inpatients and the emergency visits together. Only the shipped design is told which "
-            "are which.",
+            "often, rightly or not. This model gives the shares among inpatients, so it names C seldom.",
+            "This model is told the rules of stage D. The other learners must find them.",
+            "All learn from the inpatients and the emergency visits together. Only this model is told which are which.",
             IMPUTATION,
         ),
         left_out=(),

@@ -44,7 +44,7 @@ def comparison(recipe: Recipe) -> PaperComparison:
             "Classes are balanced by undersampling and SMOTE. Settings follow the paper's Table 1, except that the "
             "network stops early, the support vectors' kernel takes its width from the data, and a linear discriminant "
             "with shrinkage stands for the Bayesian one. The table has no settings for the forest.",
-            "On the radar, the balanced learners raise an alarm from a score of one half, and the shipped design from "
+            "On the radar, the balanced learners raise an alarm from a score of one half, and this model from "
             "the hold-out's death rate, which is its counterpart for true risks.",
             POOLING,
             IMPUTATION,

@@ -38,7 +38,7 @@ def comparison(recipe: Recipe) -> PaperComparison:
     papers_inputs = next(report for report in hold_out.reports if report.variant == "the paper's inputs")
     return PaperComparison(
         method=(
-            "The shipped design is given the paper's inputs only. The networks have two layers and eight epochs.",
+            "This model is given the paper's inputs only. The networks have two layers and eight epochs.",
             "The triggers are the paper's: pulse under 40 or over 130, respiratory rate under 8 or over 30, systolic "
             "pressure under 90, or SpO2 under 90%.",
             "A patient without a triage level counts as level 3 here. The card compares on those who have one.",

@@ -29,9 +29,9 @@ from triage_models.log_odds import probability
 
 IMPUTATION = (
     "Settings are fixed, not tuned. A blank takes the training patients' median, with no mark that it was blank. A "
-    "learner can still recognize that median, or an empty list of codes; the shipped design is built to ignore both."
+    "learner can still recognize that median, or an empty list of codes; this model is built to ignore both."
 )
-POOLING = "The paper's learners get the five cohorts as one. The shipped design gives each cohort an intercept."
+POOLING = "The paper's learners get the five cohorts as one. This model gives each cohort an intercept."
 
 
 @dataclass(frozen=True)

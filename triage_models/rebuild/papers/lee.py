@@ -84,7 +84,7 @@ def comparison(recipe: Recipe) -> PaperComparison:
             "SMOTE step is omitted: it would make patients with a fraction of an injury code.",
             "The paper's two kinds of ICISS take their ratios from each training part, but for a code with under ten "
             "patients. That code, and every code of the ICISS that this calculator shows, has the injury tables'.",
-            "The shipped design also learns from the other setting's cohort and the injury tables, which the paper's "
+            "This model also learns from the other setting's cohort and the injury tables, which the paper's "
             "learners do not. For codes only and no codes it is not refitted: the other inputs are left blank.",
             "A patient without codes, or without a triage level, gets the median score. The card compares each score "
             "on the patients who have it.",

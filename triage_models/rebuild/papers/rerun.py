@@ -18,7 +18,7 @@ from triage_models.fitting.sample import Sample
 from triage_models.inference.paper_comparison import LearnerComparison, LearnerResult
 from triage_models.rebuild.papers.learners import Contender, Split
 
-SHIPPED = "Shipped design"
+SHIPPED = "This model"
 
 
 @dataclass(frozen=True)
@@ -107,7 +107,7 @@ def _radar(labels: Values, risks: Values, alarms_from: float) -> dict[str, float
     measures = {
         "AUROC": metrics.roc_auc_score(labels, risks),
         "Balanced accuracy": metrics.balanced_accuracy_score(labels, alarms),
-        "Recall": metrics.recall_score(labels, alarms),
+        "Sensitivity": metrics.recall_score(labels, alarms),
         "Specificity": metrics.recall_score(labels, alarms, pos_label=0),
         "Precision": metrics.precision_score(labels, alarms),
         "F1": metrics.f1_score(labels, alarms),

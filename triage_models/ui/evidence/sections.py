@@ -141,8 +141,7 @@ def _paper(subject: Subject) -> None:
 def _learners(subject: Subject) -> None:
     comparison, setting = read_comparison(subject.model.calculator.name), subject.fitted.declared
     here = [each for each in comparison.comparisons if each.setting == setting.name]
-    shipped_name = comparison.comparisons[0].learners[0].name
-    st.markdown(f"The methods that the paper compared, tested on the same patients as this model (“{shipped_name}”).")
+    st.markdown("The methods that the paper compared, tested on the same patients as this model.")
     if not here:
         st.markdown(as_text(f"It was not rerun on {setting.population}. These are the model's other patients."))
     by_name = {
