@@ -99,11 +99,11 @@ def test_one_trauma_outcome_leaves_the_rest_as_shipped(tmp_path, change, options
 
 def test_fitting_trauma_learns_an_input_that_the_shipped_model_lacks(tmp_path):
     frame = injured(2000)
-    emergent = np.random.default_rng(1).random(2000) < 0.2 + 0.5 * frame["died"]
-    done = fit("trauma", frame.assign(emergent=emergent), outcome="died", output=tmp_path)
-    assert "Newly learned: Emergent symptom." in done.notes
-    patient = {"age": 60, "sbp": 110, "icd10": "S72.0"}
-    no, unknown, yes = (assess("trauma", models=tmp_path, emergent=each, **patient) for each in ("no", None, "yes"))
+    ambulance = np.random.default_rng(1).random(2000) < 0.2 + 0.5 * frame["died"]
+    done = fit("trauma", frame.assign(ambulance=ambulance), outcome="died", setting="major", output=tmp_path)
+    assert "Newly learned: Came by ambulance." in done.notes
+    patient = {"age": 60, "sbp": 110, "icd10": "S72.0", "setting": "major"}
+    no, unknown, yes = (assess("trauma", models=tmp_path, ambulance=each, **patient) for each in ("no", None, "yes"))
     assert no.risk < unknown.risk < yes.risk and yes.risk > 3 * no.risk
 
 
