@@ -15,7 +15,7 @@ import httpx
 import pandas as pd
 import psutil
 import pytest
-from bedside import PATIENTS, box, enter, expect_risk_of, visit
+from bedside import PATIENTS, box, enter, expect_risk_of, go_to, visit
 from playwright.sync_api import expect
 from test_batch_page import downloaded, upload
 
@@ -110,7 +110,10 @@ def test_a_patient_outlives_the_process_that_held_the_session(ward, new_page):
     page = signed_in(new_page, ward)
     visit(page, "trauma", **PATIENT)
     expect_risk_of(page, "trauma", **PATIENT)
-    expect(page.locator(".st-key-shell")).to_be_attached()
+    # Only the pages that Streamlit draws open a session.
+    page.get_by_role("navigation").get_by_role("link", name="Batch", exact=True).click()
+    expect(page.get_by_role("button", name="Template")).to_be_visible()
+    go_to(page, "Trauma mortality")
     page.wait_for_load_state("networkidle")
 
     # The proxy keeps no connection open but the session's WebSocket.
