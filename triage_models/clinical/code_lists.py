@@ -28,7 +28,8 @@ class CodeListColumn:
     @cached_property
     def _flat(self) -> tuple[list[Injury | Complaint], NDArray[np.intp], NDArray[np.intp]]:
         """The distinct items, and every mention of one as (item, entry)."""
-        mentioned = list(chain.from_iterable(lists := list(map(items_of, self.entries))))
+        lists = list(map(items_of, self.entries))
+        mentioned: list[Injury | Complaint] = list(chain.from_iterable(lists))
         # By identity, as the readers hand out shared items and hashing one is slow.
         identities = list(map(id, mentioned))
         items = dict(zip(identities, mentioned, strict=True))

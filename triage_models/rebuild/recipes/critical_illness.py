@@ -100,8 +100,9 @@ def _consciousness(fitted: FittedOutcome, danish: Sample, admitted: float) -> tu
 
     def effects(patients: Sample) -> Values:
         """The Danes were all admitted. A low GCS is taken to raise the odds of getting that far by as much again."""
-        once_admitted = np.cumsum([0, *_beside(fitted, patients, steps)])
-        return once_admitted + np.log(probability(logit(np.array(admitted)) + once_admitted) / admitted)
+        once_admitted: Values = np.cumsum([0, *_beside(fitted, patients, steps)])
+        being_admitted: Values = np.log(probability(logit(np.array(admitted)) + once_admitted) / admitted)
+        return once_admitted + being_admitted
 
     def term(log_odds: Values) -> Term:
         return Term(Feature("gcs"), _GCS_KNOTS[::-1], tuple(log_odds.round(3).tolist()[::-1]), source="Danish patients")
