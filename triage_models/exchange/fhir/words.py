@@ -46,7 +46,8 @@ _PATTERNS = {
 _NAMED = {name: re.compile(pattern) for name, pattern in _PATTERNS.items()}
 
 _NO_FINDING = re.compile(r"screen|\brisk\b|family|assessment|education|counsel|\b(scale|score)\b|awaiting")
-_DENIED = re.compile(r"\b(no|not|never|without|negative|denies|former|ex|keine?[nr]?|ohne)\b.*")
+# A denial ends at a comma, unless a list runs on to an "or": in doubt, a finding counts.
+_DENIED = re.compile(r"\b(no|not|never|without|negative|denies|former|ex|keine?[nr]?|ohne)\b(.*\bn?or\b)?[^,]*")
 _PAST = re.compile(r"\b(history|past|previous|old|healed|status post)\b.*")
 # These stay true of a patient, so "history of" is the usual way to say them.
 _FOR_LIFE = ("diabetes", "hypertension", "heart_failure", "coronary_disease", "neurological_disease", "transplant")

@@ -1,0 +1,15 @@
+"""How far a denial reaches in a record's own words."""
+
+import pytest
+
+from triage_models.exchange.fhir.words import flags_in, inputs_named
+
+
+@pytest.mark.parametrize("text", ["Fall, no LOC, subdural haematoma", "No LOC or vomiting, subdural haematoma"])
+def test_a_finding_after_a_denial_still_counts(text):
+    assert inputs_named([text]) == ["icd10"] and "Bleeding in the brain" in flags_in(text)
+
+
+@pytest.mark.parametrize("text", ["No subdural haematoma", "No fracture, contusion or subdural haematoma"])
+def test_a_denied_finding_or_list_does_not(text):
+    assert inputs_named([text]) == [] and not flags_in(text)
