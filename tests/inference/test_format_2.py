@@ -46,7 +46,7 @@ def test_a_changed_range_rounding_option_order_complaint_key_or_icd_table_moves_
     models, package = tmp_path / "models", tmp_path / "triage_models"
     for name in PATIENTS:
         folder_of(name, outcomes_in(Folder.read(KEPT / name)), site="Ours").write(models / name)
-        assert json.loads((models / name / "card.json").read_bytes())["format"] == 3
+        assert json.loads((models / name / "card.json").read_bytes())["format"] == 4
     shutil.copytree(Path(triage_models.__file__).parent, package)
     (tmp_path / "assets").symlink_to(ASSETS)
     for file, edits in EDITS.items():

@@ -74,7 +74,7 @@ def anyone():
         (30, "S01.9", {"mechanism": "assault"}, 0, 0.001),
         (30, "T26.9", {}, 0, 0.003),
         (40, None, {"sbp": 70, "dbp": None, "pulse": 135}, 0.04, 0.3),
-        (40, "S61.0", {"sbp": 70, "dbp": None, "pulse": 135}, 0.01, 0.1),
+        (40, "S61.0", {"sbp": 70, "dbp": None, "pulse": 135}, 0.04, 0.1),
         (25, "S06.5 S06.6", {"gcs": 6, "triage_level": 1}, 0.08, 0.3),
     ],
 )
@@ -87,6 +87,25 @@ def test_a_shocked_stab_to_the_chest_is_salvageable():
     ed, major = (hurt(25, "S21.112A, S27.2XXA", setting=setting, **vitals) for setting in SETTINGS)
     assert 0.08 < ed.risk < min(0.35, major.risk)
     assert any("no reason to limit or stop resuscitation" in note for note in ed.notes)
+
+
+@pytest.mark.parametrize("code", ["S93.4", "S82.201A", "S06.0", "S01.0"])
+@pytest.mark.parametrize("findings", [{"sbp": 78, "dbp": None, "pulse": 120}, {"gcs": 8}, {"gcs": None, "avpu": "U"}])
+def test_a_minor_injury_makes_light_of_neither_shock_nor_coma(code, findings):
+    found, unknown = hurt(45, code, **findings), hurt(45, None, **findings)
+    for name, outcome in found.outcomes.items():
+        assert outcome.risk > 0.9 * unknown.outcomes[name].risk
+
+
+def test_with_a_minor_injury_the_risk_rises_without_a_step_as_the_pressure_falls():
+    by_pressure = risks(pd.DataFrame({"age": 45, "icd10": "S93.4", "pulse": 100, "sbp": range(110, 69, -1)}), "ed")
+    rises = np.diff(logit(by_pressure), axis=0)
+    assert ((rises > 0) & (rises < 0.25)).all()
+
+
+@pytest.mark.parametrize("code", ["S82.201A", "S82.1", "S32.0"])
+def test_an_old_patients_broken_leg_or_back_is_well_above_a_sprain(code):
+    assert 2 * hurt(85, "S93.4").risk < hurt(85, code).risk < hurt(85, "S72.0").risk / 2
 
 
 def test_a_stab_to_the_chest_wall_is_well_above_a_wrist_fracture():
@@ -111,11 +130,15 @@ def test_each_injury_of_a_polytrauma_shows_in_the_risk_and_has_its_bar():
 
 
 @pytest.mark.parametrize(
-    "code",
-    ["S25.0", "S22.5", "S14.1", "S15.0", "S06.2", "S27.4", "S36.116A", "S22.4 S27.2 S36.0 S72.3 S32.8"],
+    ("age", "code"),
+    [
+        *((60, code) for code in ("S25.0", "S22.5", "S14.1", "S24.1", "S15.0", "S06.2", "S27.4", "S36.116A")),
+        (60, "S22.4 S27.2 S36.0 S72.3 S32.8"),
+        *((25, code) for code in ("S25.0", "S22.5", "S14.1", "S24.113A", "S26.0")),
+    ],
 )
-def test_most_who_survive_these_go_to_intensive_care(code):
-    result = hurt(60, code, triage_level=2)
+def test_most_who_survive_these_go_to_intensive_care(age, code):
+    result = hurt(age, code, triage_level=2)
     assert result.outcomes["icu_or_death"].risk - result.risk > 0.5 * (1 - result.risk)
 
 

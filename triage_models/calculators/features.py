@@ -24,6 +24,15 @@ class Feature:
 
 
 @dataclass(frozen=True)
+class Fading:
+    """A number that takes a term away, in a straight line from the value `whole` to `gone`. A blank leaves it whole."""
+
+    input: str
+    whole: float
+    gone: float
+
+
+@dataclass(frozen=True)
 class Term:
     """An effect outside the trees: log-odds at some values of a feature, with straight lines between, flat beyond."""
 
@@ -37,6 +46,7 @@ class Term:
     """For a bar that shows even where the input is blank."""
     unless: str = ""
     """An input that says the same, and better. Where that is known, this term is zero."""
+    fadings: tuple[Fading, ...] = ()
 
     @property
     def input(self) -> str:

@@ -8,8 +8,8 @@ from pydantic import BaseModel, ConfigDict
 
 from triage_models.calculators.features import Term
 
-FORMAT = 3
-"""Format 2 is this one without `added_risk` and `stated` features, so it needs no migration."""
+FORMAT = 4
+"""Formats 2 and 3 need no migration: 3 only lacks `fadings`, and 2 also `added_risk` and `stated` features."""
 
 
 class Schema(BaseModel):

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from triage_models.calculators.declaration import Calculator, Setting
-from triage_models.calculators.features import Feature, Level, Restatement, Standardisation, StandIn, Term
+from triage_models.calculators.features import Fading, Feature, Level, Restatement, Standardisation, StandIn, Term
 from triage_models.clinical.arrays import Mask, Values, first_known, known, rounded, yes_no
 from triage_models.clinical.catalogue import VARIABLES
 from triage_models.clinical.code_lists import CodeListColumn
@@ -175,7 +175,13 @@ class ModelView:
         for row, term in enumerate(terms):
             if term.unless in self.columns:
                 effects[row, self.known(term.unless)] = 0
+            for fading in term.fadings:
+                effects[row] *= self.share_left(fading)
         return effects
+
+    def share_left(self, fading: Fading) -> Values:
+        share = (self[fading.input] - fading.gone) / (fading.whole - fading.gone)
+        return np.maximum(np.fmin(share, 1.0), 0.0)
 
 
 def _rounded(patients: Patients, decimals: Mapping[str, int]) -> dict[str, Values]:

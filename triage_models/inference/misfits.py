@@ -48,7 +48,8 @@ def _misfits(folder: Folder) -> Iterator[str]:
 def _of_outcome(fitted: FittedOutcome) -> Iterator[str]:
     card, encoding, training = fitted.card, fitted.encoding, fitted.card.training
     restated = [name for each in encoding.restatements for name in (each.input, each.source)]
-    numbers = {*training.ranges, *training.quartiles, *encoding.decimals}
+    fadings = [fading for term in fitted.terms for fading in term.fadings]
+    numbers = {*training.ranges, *training.quartiles, *encoding.decimals, *(fading.input for fading in fadings)}
     named = {*encoding.inputs, *fitted.inputs, *restated, *numbers, *training.untested, *training.blank_shares}
     named |= {term.unless for term in fitted.terms if term.unless}
     named |= {card.lower_bound.input} if card.lower_bound else set()
@@ -68,6 +69,8 @@ def _of_outcome(fitted: FittedOutcome) -> Iterator[str]:
             yield f"its restatement of {each.input} is incomplete"
     if not all(_is_table(term.values, term.log_odds) for term in fitted.terms):
         yield "an added effect is incomplete"
+    if any(fading.whole == fading.gone for fading in fadings):
+        yield "an effect fades over no range"
     if not card.blank_offsets.keys() <= {*encoding.inputs}:
         yield "it has an offset for an input that its trees do not read"
     if card.slope <= 0 or (card.curve and not _rises(card.curve.scores, card.curve.log_odds)):

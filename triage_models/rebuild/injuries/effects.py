@@ -5,7 +5,7 @@ from enum import Enum
 
 import numpy as np
 
-from triage_models.calculators.features import Feature, Term
+from triage_models.calculators.features import Fading, Feature, Term
 from triage_models.calculators.trauma import CONDITIONS
 from triage_models.clinical.arrays import Values
 from triage_models.clinical.catalogue import VARIABLES
@@ -41,6 +41,7 @@ class Effect:
     """The value that a blank counts as, where that is not the average patient's."""
     unless: str = ""
     """An input that says the same, and better. Where that is known, this effect is zero."""
+    fadings: tuple[Fading, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,8 @@ BURN = Feature("icd10", "gravest", weights="burn")
 INTERNAL = Feature("icd10", "burden", weights="internal")
 # A blank list is an injury not yet known. This weight keeps the ED's mean risk, and is under every flagged injury.
 _UNKNOWN_INJURY = 0.07
+# A minor injury explains neither shock nor coma, so finding one is no reason to think less of them.
+_IN_SHOCK_OR_COMA = (Fading("sbp", whole=100, gone=80), Fading("gcs", whole=14, gone=8))
 
 COMA = Effect(Feature("gcs"), (15, 14, 13, 11, 9, 7, 5, 3), least_rise=0.3)
 # By place on the scale: from level 5 to level 1. A blank is level 1, less a coefficient of its own.
@@ -98,7 +101,16 @@ EFFECTS = (
     Effect(GRAVEST, (0, 0.4, 0.8, 1.2, 1.6, 2, 3, 4.5), least_rise=0.2, if_blank=_UNKNOWN_INJURY),
     Effect(BURDEN, (0, 0.4, 1, 2, 4, 8, 16, 200), least_rise=0.3, if_blank=_UNKNOWN_INJURY),
     Effect(BURDEN, (0.07, 0.2, 0.6, 1.2, 2.4), IN_THE_ED, relief=True, least_rise=0.2, if_blank=_UNKNOWN_INJURY),
-    Effect(GRAVEST, (0.01, 0.03, 0.07, 0.2), IN_THE_ED, relief=True, least_rise=0.3, if_blank=_UNKNOWN_INJURY),
+    Effect(
+        GRAVEST,
+        (0.01, 0.03, 0.07),
+        IN_THE_ED,
+        relief=True,
+        least_rise=0.3,
+        if_blank=_UNKNOWN_INJURY,
+        fadings=_IN_SHOCK_OR_COMA,
+    ),
+    Effect(GRAVEST, (0.07, 0.2), IN_THE_ED, relief=True, least_rise=0.3, if_blank=_UNKNOWN_INJURY),
     Effect(GRAVEST, (0.07, 0.2), _ONLY_ED_DEATH, relief=True, least_rise=0.55, if_blank=_UNKNOWN_INJURY),
     URGENCY,
     Effect(_choice("ambulance"), (0, 1), IN_THE_ED, relief=True),
@@ -128,12 +140,15 @@ OPTIONS = (
 )
 
 _EXTENTS: dict[str, float] = {f"{burn}{tenths}": tenths for burn in ("T31", "T32") for tenths in range(10)}
-# A point for each injury of an organ, the pelvic ring or the cord, and three for one that is cared for there as a rule.
+# A point for each injury of an organ, the pelvic ring or the cord, and three or more for one that is cared for there as a
+# rule. The cord's families have fewer than its stated lesions, as coders also give them to a back that only hurts.
 _CARE_POINTS = {
-    1: "S12 S131 S133 S255 S258 S27 S327 S328 S334 S341 S358 S36 S37 S450 S451 S750 S850",
+    1: "S12 S131 S133 S255 S258 S27 S327 S328 S334 S343 S358 S36 S37 S450 S451 S750 S850",
     2: "S277 S367 S377 S381 S396 S48 S78 T04 T05 T065",
-    3: "S061 S062 S064 S067 S06A S071 S128 S140 S141 S150 S17 S18 S225 S240 S241 S25 S26 S274 S275 S28 S32811 S35 "
-    "S36032 S36116 S3706 S383 T060 T061 T093 T27 T790 T794",
+    3: "S061 S062 S064 S067 S06A S071 S128 S140 S150 S17 S18 S240 S25 S26 S274 S275 S28 S32811 S341 S35 S36032 S36116 "
+    "S3706 S383 T060 T061 T093 T27 T790 T794",
+    4: "S141 S225 S241 S260",
+    5: "S1411 S1413 S1414 S1415 S2411 S2413 S2414 S2415 S250 S3411",
 }
 WEIGHTS = {
     # Bleeding or swelling inside the skull is watched in intensive care, whatever its chance of killing.

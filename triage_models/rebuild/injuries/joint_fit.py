@@ -123,7 +123,10 @@ class JointFit:
             passed[lesson.view.feature(URGENCY.feature) == URGENCY.knots[-1]] = self._if_blank(COMA, Target.MAJOR)
         if effect.unless:
             passed[lesson.view.known(effect.unless)] = 0
-        return passed - effect.relief
+        columns = passed - effect.relief
+        for fading in effect.fadings:
+            columns *= lesson.view.share_left(fading)[:, None]
+        return columns
 
     def _stacked(self, feature: Feature) -> Values:
         return np.concatenate([lesson.view.feature(feature) for lesson in self.lessons.values()])
@@ -168,9 +171,8 @@ class JointFit:
         if effect is URGENCY:
             if_blank = max(self.fitted["blank level"].item(), start)
         order = np.argsort(effect.knots)
-        return Term(
-            effect.feature, tuple(np.array(effect.knots)[order]), tuple(heights[order]), if_blank, unless=effect.unless
-        )
+        knots, heights = tuple(np.array(effect.knots)[order]), tuple(heights[order])
+        return Term(effect.feature, knots, heights, if_blank, unless=effect.unless, fadings=effect.fadings)
 
     def linked_terms(self, target: Target) -> Iterator[Term]:
         yield from (self._term(effect, target) for effect in self.effects if effect.linked and target in effect.targets)

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from triage_models.calculators.declaration import Calculator, Setting
-from triage_models.calculators.features import Feature, Term
+from triage_models.calculators.features import Fading, Feature, Term
 from triage_models.calculators.trauma import TRAUMA
 from triage_models.fitting.sample import Sample
 from triage_models.fitting.training import training_of
@@ -86,15 +86,15 @@ def _outcome(fit: JointFit, target: Target) -> FittedOutcome:
 
 def _against_a_blank(terms: Iterator[Term]) -> tuple[tuple[Term, ...], float]:
     """One term for each feature, with a blank at zero; and what was taken off them all for that."""
-    alike: dict[tuple[Feature, str], list[Term]] = {}
+    alike: dict[tuple[Feature, str, tuple[Fading, ...]], list[Term]] = {}
     for term in terms:
-        alike.setdefault((term.feature, term.unless), []).append(term)
+        alike.setdefault((term.feature, term.unless, term.fadings), []).append(term)
     merged = []
-    for (feature, unless), parts in alike.items():
+    for (feature, unless, fadings), parts in alike.items():
         knots = np.unique(np.concatenate([part.values for part in parts]))
         heights = sum(np.interp(knots, part.values, part.log_odds) - part.if_blank for part in parts)
         if np.any(heights := np.round(heights, 4)):
-            merged.append(Term(feature, tuple(knots.tolist()), tuple(heights.tolist()), unless=unless))
+            merged.append(Term(feature, tuple(knots.tolist()), tuple(heights.tolist()), unless=unless, fadings=fadings))
     return tuple(merged), float(sum(part.if_blank for parts in alike.values() for part in parts))
 
 

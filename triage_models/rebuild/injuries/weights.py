@@ -21,6 +21,8 @@ _PENALTY = 30
 _LEAST_IF_FLAGGED = 0.08
 # The tables take no account of age, and a femoral shaft is broken mostly by the young. Both cohorts weigh it higher.
 _LEAST_FOR_A_FEMUR = 0.12
+# So is a tibia or a lumbar vertebra. They put an old patient to bed, and are taken to weigh as a broken humerus does.
+_LEAST_IF_BEDRIDDEN = 0.035
 # The tables hold few large burns, and their weights rise in fits and starts. These follow the revised Baux score.
 _BY_TENTHS_BURNT = 0.37 * np.arange(10) ** 1.2
 # A longer code keeps a weight of its own only where it differs from its parent's by this share.
@@ -68,7 +70,10 @@ def cohort_weights(tables: pd.DataFrame, cohorts: Sequence[tuple[Patients, Value
     weights = tables["by_survival"] * factors + tables["by_regression"]
     burns = weights.filter(regex="^T3[12][1-9]").index
     weights[burns] *= _BY_TENTHS_BURNT[burns.str[3].astype(int)] / weights[burns.str[:4]].to_numpy()
-    least = np.where(weights.index.str.startswith("S72"), _LEAST_FOR_A_FEMUR, _LEAST_IF_FLAGGED * tables["flagged"])
+    least = np.select(
+        [weights.index.str.startswith("S72"), tables["flagged"], weights.index.str.match("S320|S821|S822")],
+        [_LEAST_FOR_A_FEMUR, _LEAST_IF_FLAGGED, _LEAST_IF_BEDRIDDEN],
+    )
     return weights.clip(lower=least)
 
 

@@ -34,13 +34,14 @@ _ED_LIMITS = (
     "The US visits have no GCS, so its effect was tested on the Indian patients only. The figure for coma was set to "
     "lie between their death rate and that of US crash victims. Without a GCS, triage level 1 counts as possible coma.",
     "With no injury entered, the figure is that of the average visit's injuries. A sprain or a cut reads under it, and "
-    "every flagged injury over it. In shock, a list of minor injuries alone is likely to be unfinished, and its figure "
-    "too low.",
+    "every flagged injury over it. In shock or coma, a list of minor injuries alone is likely to be unfinished, so it "
+    "reads as a blank does, which may still be too low.",
     "In a burn of 10% or more, the figure was set to follow the revised Baux score (Osler et al. 2010). The US visits "
     "hold too few such burns to test it.",
     "Intensive care follows US habits, and the records miss some of it. For several internal injuries, or one such "
-    "as a flail chest, an epidural, a large burn or a torn aorta, it is raised by judgement, from one study of flail "
-    "chest (Dehghan et al. 2014).",
+    "as a flail chest, an epidural, a cord injury or a torn aorta, it is raised by judgement, from one study of flail "
+    "chest (Dehghan et al. 2014). For the few dozen US visits with such codes, that is nearly three times what their "
+    "records show.",
 )
 _MAJOR_LIMITS = (
     "This is the death rate of four Indian referral hospitals in 2013-15, where 23% of admitted patients died. It is "
