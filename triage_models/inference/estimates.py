@@ -49,12 +49,10 @@ def _estimate(setting: Setting, patient: Patient, described: Mapping[str, str], 
 
 def _labels(fitted: FittedOutcome, described: Mapping[str, str]) -> dict[str, str]:
     """Of each input that has a value, or a term with a label of its own."""
-    labels = dict(described)
-    for term in fitted.terms:
-        if term.label:
-            labels[term.input] = term.label
-        if term.source and term.input in labels:
-            labels[term.input] += f" (from {term.source})"
+    labels = {**described, **{term.input: term.label for term in fitted.terms if term.label}}
+    for name, source in dict.fromkeys((term.input, term.source) for term in fitted.terms if term.source):
+        if name in labels:
+            labels[name] += f" (from {source})"
     return labels
 
 
@@ -67,7 +65,7 @@ def _bars(
         if name not in labels:
             blanks += log_odds
         elif isinstance(value, ParsedComplaint):
-            yield from _complaint_bars(name, value, log_odds, _weights(fitted, name))
+            yield from _complaint_bars(fitted, name, value, log_odds)
         elif isinstance(value, Injuries):
             yield from _injury_bars(name, value, log_odds, _weights(fitted, name))
         else:
@@ -81,9 +79,14 @@ def _weights(fitted: FittedOutcome, name: str) -> Weights:
     return fitted.encoding.weights_of(next(feature for feature in features if feature.input == name))
 
 
-def _complaint_bars(name: str, parsed: ParsedComplaint, log_odds: float, weights: Weights) -> Iterator[Bar]:
+def _complaint_bars(fitted: FittedOutcome, name: str, parsed: ParsedComplaint, log_odds: float) -> Iterator[Bar]:
     """The model sees the complaints together. Their effect is shared out by how far each pulls that way."""
-    pulls = [max(weights.of(complaint) * log_odds, 1e-9) for complaint in parsed.complaints]
+    as_a_symptom = _weights(fitted, name)
+    if_stated = [fitted.encoding.weights_of(term.feature) for term in fitted.terms if term.feature.kind == "stated"]
+    pulls = []
+    for complaint in parsed.complaints:
+        as_a_diagnosis = 0 if complaint in parsed.suspected else sum(each.of(complaint) for each in if_stated)
+        pulls.append(max((as_a_symptom.of(complaint) + as_a_diagnosis) * log_odds, 1e-9))
     for complaint, pull in zip(parsed.complaints, pulls, strict=True):
         yield Bar(f"Complaint: {complaint.label}", log_odds * pull / sum(pulls), name)
 
