@@ -121,6 +121,25 @@ def test_fever_sets_a_floor_only_in_a_young_infant(age, level):
     assert floor(age=age, temperature=38.6)[0] == floor(age=age, complaint="fever")[0] == level
 
 
+@pytest.mark.parametrize(
+    ("child", "level"),
+    [
+        ({"age": 15, "complaint": "MVC", "pulse": 108, "sbp": 104}, 2),
+        ({"age": 9, "complaint": "abdominal injury", "pulse": 118, "sbp": 100}, 2),
+        ({"age": 5, "icd10": "S30.1", "pulse": 135, "sbp": 96}, 2),
+        ({"age": 5, "icd10": "S30.1", "pulse": 112, "sbp": 96}, None),
+        ({"age": 9, "complaint": "earache", "pulse": 118, "sbp": 100}, None),
+        ({"age": 14, "complaint": "vomiting", "pulse": 122, "sbp": 98}, 2),
+        ({"age": 15, "complaint": "fever, cough", "pulse": 112, "respiratory_rate": 26, "spo2": 93}, 2),
+        ({"age": 15, "complaint": "fever, cough", "pulse": 112, "respiratory_rate": 26, "spo2": 97}, None),
+        ({"age": 2, "complaint": "cough", "pulse": 155, "respiratory_rate": 44, "spo2": 93}, 2),
+    ],
+    ids=str,
+)
+def test_a_childs_vital_signs_count_together_before_any_is_grave_alone(child, level):
+    assert floor(**child)[0] == level
+
+
 def levels(size, entered):
     patients = Patients(size, entered)
     flags = red_flags(patients)

@@ -3,9 +3,9 @@
 import numpy as np
 
 from triage_models.clinical.ages import ADULT_AGE
-from triage_models.clinical.arrays import Values
+from triage_models.clinical.arrays import Mask, Values
 from triage_models.clinical.flags.criteria import AllOf, AnyOf, Check, Complains, Flag
-from triage_models.clinical.flags.signs import ABDOMINAL_PAIN, CHILD, DROWSY, FEVER, NOT_ALERT
+from triage_models.clinical.flags.signs import ABDOMINAL_PAIN, BLEEDING, CHILD, DROWSY, FEVER, NOT_ALERT
 from triage_models.clinical.flags.vitals import HYPOXIC
 
 _ONE_MONTH = 0.0833
@@ -38,6 +38,10 @@ SBP_4_POINTS_FROM = ByAge(110, 130, 130, 140)
 _FAST_PULSE_BANDS_END = np.array([3, 5, 8, 13, ADULT_AGE])
 _FAST_PULSE_FROM = np.array([181, 170, 160, 140, 131, np.nan])
 
+# The shock index, pediatric age-adjusted (SIPA), which starts at 4 years.
+_SIPA_BANDS_END = np.array([4, 7, 13, ADULT_AGE])
+_SIPA_OVER = np.array([np.nan, 1.22, 1.0, 0.9, np.nan])
+
 # This project's own, for level 1.
 _EXTREME_PULSE_UNDER = ByAge(60, 60, 40, 40)
 _EXTREME_PULSE_FROM = ByAge(220, 210, 180, 180)
@@ -46,6 +50,10 @@ _EXTREME_PULSE_FROM = ByAge(220, 210, 180, 180)
 def fast_pulse(age: Values) -> Values:
     """The least pulse that is flagged."""
     return _FAST_PULSE_FROM[_FAST_PULSE_BANDS_END.searchsorted(age, "right")]
+
+
+def _has_a_high_sipa(age: Values, pulse: Values, sbp: Values) -> Mask:
+    return pulse > sbp * _SIPA_OVER[_SIPA_BANDS_END.searchsorted(age, "right")]
 
 
 def lowest_sbp(age: Values) -> Values:
@@ -60,6 +68,12 @@ FAST_PULSE = Check(lambda age, pulse: pulse >= fast_pulse(age))
 _SLOW_BREATHING = Check(lambda age, respiratory_rate: respiratory_rate < BREATHING_UNDER(age))
 FAST_BREATHING = Check(lambda age, respiratory_rate: respiratory_rate >= BREATHING_FROM(age))
 HYPOTENSIVE = Check(lambda age, sbp: sbp < lowest_sbp(age))
+# After a fall or a hurt limb, pain and fright raise the shock index of many children who go home.
+_MAY_BE_LOSING_BLOOD = AnyOf(
+    BLEEDING,
+    Complains("road_accident trunk_injury"),
+    lambda icd10: icd10.any(lambda injury: injury.category.startswith(("S2", "S3"))),
+)
 
 VITAL_FLAGS = (
     Flag("Pulse slow for age", CHILD, _SLOW_PULSE),
@@ -73,7 +87,22 @@ VITAL_FLAGS = (
         lambda age, respiratory_rate: respiratory_rate >= BREATHING_1_POINT_FROM(age),
         unless=HYPOXIC,
     ),
+    Flag(
+        "Fast pulse and breathing with SpO2 under 94% in a child",
+        CHILD,
+        lambda spo2: (spo2 >= 92) & (spo2 < 94),
+        lambda age, pulse: pulse >= PULSE_1_POINT_FROM(age),
+        lambda age, respiratory_rate: respiratory_rate >= BREATHING_1_POINT_FROM(age),
+    ),
     Flag("SBP low for age", CHILD, HYPOTENSIVE),
+    Flag(
+        "Shock index high for age",
+        CHILD,
+        AnyOf(
+            AllOf(_MAY_BE_LOSING_BLOOD, _has_a_high_sipa),
+            lambda age, pulse, sbp: (age >= 13) & (pulse >= 1.2 * sbp),
+        ),
+    ),
     Flag("SBP 180 or more in a child", CHILD, lambda sbp: sbp >= 180),
     Flag("Temperature 40.5 °C or more in a child", CHILD, lambda temperature: temperature >= 40.5),
     Flag("Temperature under 36 °C under 3 months of age", YOUNG_INFANT, lambda temperature: temperature < 36),
@@ -118,6 +147,7 @@ LEVEL_1 = (
             ),
             AllOf(FAST_PULSE, _UNWELL),
         ),
+        instead_of=("Shock index high for age",),
     ),
     Flag(
         "Pulse very slow for age",
