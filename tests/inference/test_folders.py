@@ -193,8 +193,8 @@ def test_a_damaged_folder_is_an_error_for_every_calculator(path, damage, message
             load_model(name, path.parent)
 
 
-def fade(card, **fading):
-    death(card)["borrowed"][0]["fadings"] = [fading]
+def fade(card, name, **values):
+    death(card)["borrowed"][0]["fadings"] = [{"feature": {"input": name}, "if_blank": 0, **values}]
 
 
 @pytest.mark.parametrize(
@@ -208,8 +208,8 @@ def fade(card, **fading):
         (lambda card, files: card["settings"]["all"].update(cure=death(card)), "outcomes are not those"),
         (lambda card, files: death(card).update(slope=-1), "not positive"),
         (lambda card, files: death(card)["borrowed"][0]["values"].pop(), "effect is incomplete"),
-        (lambda card, files: fade(card, input="aura", whole=1, gone=0), "does not have: aura"),
-        (lambda card, files: fade(card, input="sbp", whole=90, gone=90), "fades over no range"),
+        (lambda card, files: fade(card, "aura", whole=1, gone=0), "does not have: aura"),
+        (lambda card, files: fade(card, "sbp", whole=90, gone=90), "fades over no range"),
         (lambda card, files: files.pop("all-death.ubj"), "file that it does not hold, all-death.ubj"),
         (lambda card, files: files.update({"all-death.ubj": b"no trees"}), "not a booster"),
         (lambda card, files: files.update({"evidence.json": b"{}"}), "evidence.json is not"),

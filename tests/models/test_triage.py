@@ -56,6 +56,15 @@ def test_each_complaint_has_its_own_bar():
 
 
 @pytest.mark.parametrize(
+    ("complaint", "longest"),
+    [("STEMI, sob", "Heart attack"), ("vomiting, perforated ulcer", "Peritonitis or perforated bowel")],
+)
+def test_what_a_stated_diagnosis_adds_is_on_its_own_bar(complaint, longest):
+    for outcome in triage(complaint).outcomes.values():
+        assert outcome.bars[0].label == f"Complaint: {longest}"
+
+
+@pytest.mark.parametrize(
     "doubt", [{"sbp": 260, "dbp": 150}, {"triage_level": 2}, {"fio2": 100}, {"pregnant": "yes"}], ids=str
 )
 def test_a_low_figure_that_something_doubts_gets_no_low_band(doubt):
@@ -82,6 +91,16 @@ def test_consciousness_counts_at_any_triage_level(level):
 def test_coma_is_grave_though_the_vitals_are_normal(complaint, level):
     coma = triage(complaint, gcs=5, ambulance="yes", triage_level=level)
     assert coma.risk > 0.3 and coma.outcomes["admission"].risk > 0.7
+
+
+@pytest.mark.parametrize("complaint", ["head injury", "MVC", "hit by car", "fall, hit head, on apixaban"])
+@pytest.mark.parametrize("level", [None, 2])
+def test_a_head_injury_is_the_graver_the_lower_the_gcs(complaint, level):
+    blank, alert, drowsy, coma = (triage(complaint, age=25, triage_level=level, gcs=gcs) for gcs in (None, 15, 13, 8))
+    assert blank.risk == alert.risk
+    assert drowsy.risk > 4 * alert.risk and drowsy.outcomes["admission"].risk > 0.2
+    assert coma.risk > 0.4 and coma.outcomes["admission"].risk > 0.85
+    assert coma.headline.bars[0].label == "GCS 8 (from Danish patients)"
 
 
 def test_an_intubation_that_is_only_in_the_complaint_leaves_the_figure_provisional():

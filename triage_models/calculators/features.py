@@ -25,11 +25,13 @@ class Feature:
 
 @dataclass(frozen=True)
 class Fading:
-    """A number that takes a term away, in a straight line from the value `whole` to `gone`. A blank leaves it whole."""
+    """A second feature that takes a term away, in a straight line from its value `whole` to `gone`."""
 
-    input: str
+    feature: Feature
     whole: float
     gone: float
+    if_blank: float
+    """The value that a blank counts as."""
 
 
 @dataclass(frozen=True)

@@ -180,8 +180,8 @@ class ModelView:
         return effects
 
     def share_left(self, fading: Fading) -> Values:
-        share = (self[fading.input] - fading.gone) / (fading.whole - fading.gone)
-        return np.maximum(np.fmin(share, 1.0), 0.0)
+        value = first_known(self.feature(fading.feature), fading.if_blank)
+        return ((value - fading.gone) / (fading.whole - fading.gone)).clip(0, 1)
 
 
 def _rounded(patients: Patients, decimals: Mapping[str, int]) -> dict[str, Values]:

@@ -70,7 +70,10 @@ INTERNAL = Feature("icd10", "burden", weights="internal")
 # A blank list is an injury not yet known. This weight keeps the ED's mean risk, and is under every flagged injury.
 _UNKNOWN_INJURY = 0.07
 # A minor injury explains neither shock nor coma, so finding one is no reason to think less of them.
-_IN_SHOCK_OR_COMA = (Fading("sbp", whole=100, gone=80), Fading("gcs", whole=14, gone=8))
+_IN_SHOCK_OR_COMA = (
+    Fading(Feature("sbp"), whole=100, gone=80, if_blank=120),
+    Fading(Feature("gcs"), whole=14, gone=8, if_blank=15),
+)
 
 COMA = Effect(Feature("gcs"), (15, 14, 13, 11, 9, 7, 5, 3), least_rise=0.3)
 # By place on the scale: from level 5 to level 1. A blank is level 1, less a coefficient of its own.

@@ -21,7 +21,7 @@ from triage_models.inference.risks import risks_of
 from triage_models.log_odds import logit, probability
 from triage_models.rebuild.recipes.absent_vitals import with_absent_vitals
 from triage_models.rebuild.recipes.children import ADMISSION, CRITICAL, ChildrensDesign
-from triage_models.rebuild.recipes.named_diagnoses import with_named_diagnoses
+from triage_models.rebuild.recipes.named_diagnoses import with_brain_injury, with_named_diagnoses
 from triage_models.rebuild.recipes.recipe import CohortFiles, Recipe
 from triage_models.rebuild.recipes.triage_entries import as_a_nurse_types, at_the_door, one_complaint, papers_inputs
 
@@ -54,8 +54,9 @@ class AdultsDesign:
         borrowed = (*_consciousness(trees[CRITICAL], self.danish, admitted), _intubation(trees[CRITICAL], typed))
         outcomes = {}
         for name, fitted in trees.items():
-            with_diagnoses = with_named_diagnoses(fitted.with_card(borrowed=borrowed), typed, name)
-            outcomes[name] = with_absent_vitals(with_diagnoses, typed, name)
+            outcomes[name] = fitted.with_card(borrowed=borrowed)
+            for add in (with_named_diagnoses, with_brain_injury, with_absent_vitals):
+                outcomes[name] = add(outcomes[name], typed, name)
         return FittedSetting(self.calculator, self.setting, outcomes)
 
     def _encoding(self, sample: Sample) -> Encoding:
@@ -147,6 +148,8 @@ def recipe(files: CohortFiles) -> Recipe:
             "NHAMCS has no GCS. The effect of consciousness comes from Danish patients under 70, of whom 29 were in "
             "coma. They were all admitted, so a low GCS is assumed to raise the odds of admission by as much again. "
             "The sum is used for both outcomes. No other patients have tested it.",
+            "A head injury or a crash is taken for a likelier brain injury with each point of the GCS lost. By a GCS "
+            "of 10 it has the odds of visits that ended with that diagnosis. That scale is set, and is not tested.",
             "The model was revised after its figures on 2021-22 had been seen. The changes were judged on 2016-20.",
             "The effect of an absent pulse, pressure, breathing or SpO2 rests on about twenty patients.",
             "The effect of intubation comes from patients who were intubated at any time in the ED.",
