@@ -19,8 +19,6 @@ from triage_models.reports.validation.results import Question
 _CELLS_LOOKED_AT = 300
 _FEWEST_MEASUREMENTS = 6
 """A column with fewer different values is a category."""
-_BY_LABEL = {variable.label: name for name, variable in VARIABLES.items()}
-_BY_LABEL |= {"a complaint": "complaint", "an injury": "icd10"}
 
 
 def doubtful_cells(data: SiteData) -> Iterator[Question]:
@@ -45,10 +43,10 @@ def doubtful_cells(data: SiteData) -> Iterator[Question]:
 def lookalikes(fitted: FittedSetting, data: SiteData) -> Iterator[Question]:
     patients = data.samples[fitted.declared.name].patients
     for column in data.table.unread:
-        rows, name = patients.unread.get(column.why_unread, np.zeros(1, dtype=bool)), _BY_LABEL.get(column.resembles)
-        # A header that tells no more than this is asked about where a key input is absent.
-        if column.resembles == "a test or a condition":
+        # A header that tells nothing is asked about where a key input is absent.
+        if not column.resembles or column.resembles.kind == "anything":
             continue
+        rows, name = patients.unread.get(column.why_unread, np.zeros(1, dtype=bool)), column.resembles.input
         if name and name not in {*fitted.sources, *fitted.declared.key_inputs}:
             continue
         # "CRP day 3" adds nothing to a CRP that was read. A second column of injuries does.
@@ -60,7 +58,7 @@ def lookalikes(fitted: FittedSetting, data: SiteData) -> Iterator[Question]:
                 is_a_spare = not isinstance(VARIABLES[name], Text) and patients.known(name).mean() > 0.5
             else:
                 # A list of conditions may well be the diagnoses at discharge.
-                is_a_spare = column.resembles.startswith("a list of") and not absent_inputs(fitted, data)
+                is_a_spare = column.resembles.kind == "list of inputs" and not absent_inputs(fitted, data)
             yield Question(kind="unread column", text=text, stops="nothing" if is_a_spare else "verdict")
 
 
@@ -83,7 +81,7 @@ def key_inputs(fitted: FittedSetting, data: SiteData, settled: Collection[str]) 
     """
     absent = absent_inputs(fitted, data)
     are_most_absent = 2 * len({*absent} & {*fitted.declared.key_inputs}) > len(fitted.declared.key_inputs)
-    asked_already = {_BY_LABEL.get(column.resembles) for column in data.table.unread}
+    asked_already = {column.resembles.input for column in data.table.columns if column.resembles}
     asked_already.update(*(column.inputs for column in data.table.columns if column.question))
     settled = {header.strip().lower() for header in settled}
     unknown = {

@@ -91,9 +91,10 @@ def show_questions(model: Model, news: Mapping[str, Any], work: Work) -> None:
 def _guesses(columns: Sequence[Column]) -> dict[str, str]:
     """The input for each column that alone looks like one which no column holds."""
     held = {name for column in columns for name in column.inputs}
-    counts = Counter(column.resembles for column in columns)
-    names = {each.label: name for name, each in VARIABLES.items() if name not in held and counts[each.label] == 1}
-    return {column.key: names[column.resembles] for column in columns if column.resembles in names}
+    alike = {column.key: column.resembles for column in columns if column.resembles}
+    names = {key: each.input for key, each in alike.items() if each.input and each.kind == "values"}
+    counts = Counter(names.values())
+    return {key: name for key, name in names.items() if name not in held and counts[name] == 1}
 
 
 def show_columns(model: Model, news: Mapping[str, Any], work: Work) -> None:

@@ -12,6 +12,18 @@ Role = Literal["value", "unit", "birth date", "visit date", "patient id"]
 
 
 @dataclass(frozen=True)
+class Resemblance:
+    """What a column that is not read looks like."""
+
+    words: str
+    input: str | None = None
+    kind: Literal["values", "one finding", "list of inputs", "anything"] = "values"
+
+    def __str__(self) -> str:
+        return self.words
+
+
+@dataclass(frozen=True)
 class Column:
     header: str
     inputs: tuple[str, ...] = ()
@@ -35,8 +47,8 @@ class Column:
     has_unit_column: bool = False
     sample: Counter[Any] = field(default_factory=Counter, compare=False, repr=False)
     """Its first cells that are not blank, while the table is being understood."""
-    resembles: str = ""
-    """What a column that is not read looks like. Each row with a value in it is provisional."""
+    resembles: Resemblance | None = None
+    """Each row with a value in such a column is provisional."""
     says_no: frozenset[str] = frozenset()
     """The cells of such a column that add nothing, such as a box that is not ticked."""
     missing: tuple[str, ...] = ()

@@ -40,7 +40,7 @@ def assess_table(
     own = frame.rename(columns=scoring.renamed).reset_index(drop=True)
     scored = pd.concat([own, results], axis="columns").set_axis(frame.index)
     meanings = {column.header: column.meaning for column in table.columns if column.used}
-    unread = {column.key: column.resembles for column in table.unread}
+    unread = {column.key: str(column.resembles) for column in table.unread}
     scored.attrs = {**frame.attrs, "unused_columns": table.unused, "unread_inputs": unread, "meanings": meanings}
     return scored
 

@@ -12,7 +12,7 @@ from triage_models.clinical.catalogue import VARIABLES, find_variable, laborator
 from triage_models.clinical.complaints import ParsedComplaint, read_complaint
 from triage_models.clinical.variables import LONGEST_VALUE, Choice, Number, Text, Variable, YesNo
 from triage_models.exchange.tables.cells import as_code, bare_number
-from triage_models.exchange.tables.column import Column
+from triage_models.exchange.tables.column import Column, Resemblance
 from triage_models.exchange.tables.columns import hint_words
 from triage_models.exchange.tables.columns.languages import (
     in_another_language,
@@ -33,6 +33,7 @@ LOWEST_COUNT = 15
 HIGHEST_RESULT = 3_000_000
 """Of platelets per µL."""
 
+_A_COMPLAINT = Resemblance("a complaint", "complaint", "one finding")
 _LABORATORY = {test.name for test in laboratory.VARIABLES}
 _NO = frozenset({"no", "n", "0", "0.0", "false", "unchecked"})
 _TICKS = _NO | {"yes", "y", "1", "true", "x", "checked"}
@@ -84,16 +85,16 @@ class _Suspect:
         self.texts = [str(cell)[: 4 * LONGEST_VALUE] for cell in first_cells(column)]
         self.is_ticked = all(as_code(text) in _TICKS for text in self.texts)
 
-    def resemblance(self) -> tuple[str, frozenset[str]]:
+    def resemblance(self) -> tuple[Resemblance | None, frozenset[str]]:
         """What it looks like, if anything, and its cells that would then add nothing."""
         words = self.words
         is_a_value = not self._says(hint_words.NOT_A_VALUE) and not hint_words.ABOUT_A_VALUE.search(" ".join(words))
         is_of_another_test = len(words) == 2 and words[0] in hint_words.OTHER_MEASUREMENTS
         if not is_of_another_test and self._mostly(_LABORATORY_UNIT):
-            return "a column of units", frozenset()
+            return Resemblance("a column of units"), frozenset()
         if is_a_value and (variable := self._input_named()):
             is_a_tick_box = not isinstance(variable, Number) and not self._says(hint_words.NO_IS_THE_FINDING)
-            return variable.label, _NO if is_a_tick_box else frozenset()
+            return _like(variable), _NO if is_a_tick_box else frozenset()
         if is_a_value and (findings := self._findings_named()):
             return findings, _NO
         if hint_words.PLACE_OR_PERSON.isdisjoint(words[-1:]) and (findings := self._findings_held()):
@@ -101,10 +102,10 @@ class _Suspect:
         if not self._says(hint_words.SOMETHING_ELSE) and (sign := self._vital_sign()):
             return sign, frozenset()
         if self.column.place and _NO_HEADER.fullmatch(self.column.header):
-            return "an input without a header", frozenset()
+            return Resemblance("an input without a header"), frozenset()
         if is_a_value and self._cannot_be_judged():
-            return "a test or a condition", _NO if self.is_ticked else frozenset()
-        return "", frozenset()
+            return Resemblance("a test or a condition", kind="anything"), _NO if self.is_ticked else frozenset()
+        return None, frozenset()
 
     def _says(self, hints: frozenset[str]) -> bool:
         return not hints.isdisjoint(self.words)
@@ -140,32 +141,34 @@ class _Suspect:
             return False
         return any(is_of_its_kind(variable, text) for text in self.texts)
 
-    def _findings_named(self) -> str:
+    def _findings_named(self) -> Resemblance | None:
         """A header that names a group of findings, one that is ticked, or free text."""
         if "diabetes" in self.inputs and hint_words.CONDITIONS.search("".join(self.words)) and not self._is_a_count():
-            return "a list of conditions"
+            return Resemblance("a list of conditions", kind="list of inputs")
         if "icd10" in self.inputs and _INJURY_CODE.search(self.column.header.replace("_", " ")):
-            return "an injury"
+            return Resemblance("an injury", "icd10", "one finding")
         if "complaint" not in self.inputs:
-            return ""
+            return None
         if self.is_ticked and not hint_words.OF_THE_RECORD.issuperset(self.words):
             named = read_complaint(" ".join(self.words))
-            return "a complaint" if _tells_a_finding(named) and not named.unknown else ""
+            return _A_COMPLAINT if _tells_a_finding(named) and not named.unknown else None
         notes = self.texts if self._says(hint_words.FREE_TEXT) else []
         is_told = any(_tells_a_finding(read_complaint(text)) or hint_words.INJURY_WORDS.search(text) for text in notes)
-        return "a complaint" if is_told else ""
+        return _A_COMPLAINT if is_told else None
 
-    def _findings_held(self) -> str:
+    def _findings_held(self) -> Resemblance | None:
         if "icd10" in self.inputs and any(map(_INJURY_CODE.search, self.texts)):
-            return ICD10.label
+            return _like(ICD10)
         if "sbp" in self.inputs and self._mostly(_PRESSURES):
-            return "a blood pressure"
+            return Resemblance("a blood pressure")
         # A list of conditions, or one test a row. A number such as 7.369 is no LOINC code, though 736-9 is.
         texts = (text for text in self.texts if bare_number(text) is None)
         parts = (part for text in texts for part in re.split(r"[,;|+]| and ", text) if len(part.strip()) > 2)
         named = [each for each in dict.fromkeys(map(find_variable, parts)) if each and each.name in self.inputs]
         is_a_list = self._says(hint_words.NAMES_A_TEST) or len(named) > 1 or any(isinstance(v, YesNo) for v in named)
-        return f"a list of inputs, such as {named[0].label}" if named and is_a_list else ""
+        if named and is_a_list:
+            return Resemblance(f"a list of inputs, such as {named[0].label}", kind="list of inputs")
+        return None
 
     def _measurements(self) -> list[float]:
         """Its numbers, unless most cells are something else, or they only count the rows."""
@@ -173,10 +176,10 @@ class _Suspect:
         is_a_counter = len(amounts) > 2 and (np.diff(amounts) == 1).all()
         return [] if is_a_counter or 2 * len(amounts) <= self.column.sample.total() else amounts.tolist()
 
-    def _vital_sign(self) -> str:
+    def _vital_sign(self) -> Resemblance | None:
         """Whatever its header, numbers that suit a vital sign which no other column holds may be that sign."""
         if self._says(hint_words.WORKED_OUT) or not (amounts := self._measurements()):
-            return ""
+            return None
         low, median, high = np.quantile(amounts, [0.1, 0.5, 0.9], method="nearest")
         are_whole = all(map(float.is_integer, amounts))
         fitting = {
@@ -190,7 +193,7 @@ class _Suspect:
         # Many things lie in the range of a pulse. It is sought only where nearly every other sign has a column.
         signs = sum(name in self.held for name in fitting)
         sought = (name for name in fitting if name in self.absent and signs >= _SIGNS_NEEDED.get(name, 4))
-        return next((VARIABLES[name].label for name in sought if fitting[name]), "")
+        return next((_like(VARIABLES[name]) for name in sought if fitting[name]), None)
 
     def _cannot_be_judged(self) -> bool:
         """Only a header that is understood can show that its numbers or answers are no test and no condition."""
@@ -209,6 +212,10 @@ class _Suspect:
         is_in_a_unit = any(unit_at_the_end(VARIABLES[each], self.column.header[len(name) :]) for each in self.absent)
         is_a_result = is_in_a_unit or (self.is_among_tests and len(words) == 1 and bool(amounts))
         return (is_initials and is_a_result) or not is_english(name)
+
+
+def _like(variable: Variable) -> Resemblance:
+    return Resemblance(variable.label, variable.name)
 
 
 def _tells_a_finding(text: ParsedComplaint) -> bool:
