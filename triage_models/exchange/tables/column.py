@@ -55,6 +55,10 @@ class Column:
     """The codes that the user has said stand for a blank in it."""
     suspected_codes: tuple[float, ...] = ()
     """Numbers in it that may do so."""
+    second_unit: str = ""
+    """One that some of its cells are in, without saying so."""
+    either_unit: tuple[float, float] = (0, 0)
+    """The bare numbers between these may be in that unit too. Their rows are provisional."""
 
     @property
     def variable(self) -> Variable:
@@ -115,6 +119,10 @@ class Column:
     def why_unread(self) -> str:
         """Ends the sentence "Provisional: ..."."""
         return f"column {self.name} looks like {self.resembles}, and was not read"
+
+    @property
+    def mixed_units(self) -> str:
+        return f"Column {self.name} seems to have some cells in {self.second_unit}. Add a column of units."
 
     def asking(self, question: str) -> "Column":
         return replace(self, question=f"Column {self.name}: {question}")
