@@ -404,3 +404,32 @@ def test_a_column_that_may_say_anticoagulated_makes_its_rows_provisional(header)
     patient = {"age": 82, "sbp": 150, "pulse": 80, "gcs": 15, "icd10": "S00.03XA"}
     assert not assess_table("trauma", pd.DataFrame([patient]))["provisional"].item()
     assert assess_table("trauma", pd.DataFrame([patient | {header: "Yes"}]))["provisional"].item()
+
+
+@pytest.mark.parametrize(
+    ("header", "ordinary", "other_unit"),
+    [
+        ("creatinine (µmol/L)", [80, 95, 110, 70, 64, 430], [0.9, 1.2, 9.5]),
+        ("D-dimer", [400, 800, 1500, 2300, 150, 900], [0.6, 1.8, 35]),
+        ("glucose", [90, 110, 140, 480, 99, 120], [5.5, 6.1, 28]),
+        ("neutrophils (/µL)", [4000, 5200, 8000, 900, 6100, 7000], [4.2, 6.6, 19.5]),
+        ("troponin", [5, 12, 40, 8, 300, 9], [0.01, 0.03, 0.9]),
+    ],
+)
+def test_no_cell_in_a_columns_second_unit_gets_a_settled_risk(header, ordinary, other_unit):
+    def doubted(cells, **options):
+        frame = pd.DataFrame({"age": 70, "spo2": 95, "rr": 18, header: cells})
+        results = scored("covid-mortality", frame.to_csv(index=False), **options)
+        return [
+            bool(error) or "may be in" in notes for error, notes in zip(results["error"], results["notes"], strict=True)
+        ]
+
+    assert doubted(ordinary + other_unit) == [False] * 6 + [True] * 3
+    # One slip shows no second unit.
+    assert doubted([*ordinary, other_unit[0], ordinary[0]])[:6] == [False] * 6
+
+
+def test_a_unit_that_the_user_gives_settles_a_column_that_seems_to_mix_two():
+    text = "age,ldh\n" + "".join(f"70,{each}\n" for each in (200, 310, 280, 450, 3.5, 6.1, 33))
+    assert "may be in µkat/L" in scored("bs-ewm", text)["notes"][6]
+    assert "may be in" not in scored("bs-ewm", text, columns={"ldh": "ldh (U/L)"})["notes"][6]

@@ -66,6 +66,7 @@ class Table:
         yield from (column.question for column in self.columns if column.question)
         for column in self.unread:
             yield f"Column {column.name} looks like {column.resembles}, and is not read. Its rows are provisional."
+        yield from (column.mixed_units for column in self.columns if column.second_unit and not column.question)
         for title in self.linked_sheets:
             yield f"Sheet {quoted(title)} may hold more about these patients. It is not read, so all are provisional."
         if self.decimal_question:

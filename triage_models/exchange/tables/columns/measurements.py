@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from triage_models.clinical.arrays import Values
-from triage_models.clinical.catalogue import VARIABLES
+from triage_models.clinical.catalogue import VARIABLES, laboratory
 from triage_models.clinical.charting import split_charted
 from triage_models.clinical.typed_numbers import read_number
 from triage_models.clinical.units import Unit
@@ -20,6 +20,8 @@ from triage_models.exchange.tables.columns.samples import THREE_DIGITS_AFTER_A_S
 from triage_models.exchange.tables.headers.names import PRESSURES, heading
 
 FEWEST_FOR_A_MEDIAN = 5
+_FAR_BELOW = 20
+"""Times under the usual range, where a value is possible but hardly ever seen."""
 
 
 @dataclass(frozen=True)
@@ -95,8 +97,10 @@ def checked(column: Column, decimal: str | None, noted: Sequence[NotedUnit]) -> 
     if column.question or column.coding:
         return column
     if column.holds(Number):
-        is_sure = column.has_unit_column or (column.corrected and column.unit is not None)
-        question = "" if is_sure else _unit_question(column, decimal, noted)
+        given = InUnit.of(column, _measured(column, decimal))
+        if column.has_unit_column or (column.corrected and column.unit is not None) or not len(given.amounts):
+            return column
+        question, column = _unit_question(column, given, noted), _with_second_unit(column, given)
     else:
         question = _coding_question(column)
     return column.asking(question) if question else column
@@ -111,16 +115,38 @@ def _coding_question(column: Column) -> str:
     return ""
 
 
-def _unit_question(column: Column, decimal: str | None, noted: Sequence[NotedUnit]) -> str:
+def _measured(column: Column, decimal: str | None) -> Values:
     amounts = bare_amounts(column, decimal)
     # Many a 999 would make a temperature look as if it were in neither unit.
     codes = [number for number in map(bare_number, column.missing) if number is not None]
-    amounts = amounts[~np.isin(amounts, [*USUAL_CODES, *codes])]
-    if not len(amounts):
-        return ""
-    given = InUnit.of(column, amounts)
+    return amounts[~np.isin(amounts, [*USUAL_CODES, *codes])]
+
+
+def _with_second_unit(column: Column, given: InUnit) -> Column:
+    """Cells that only make sense in another unit cast doubt on those that are abnormal in this one, and could be too.
+
+    Among creatinines in µmol/L, 0.9 and 1.2 are their rows' errors. They show that 9.5 may be kidney failure.
+    """
+    variable, standard = given.variable, given.unit.to_standard(given.amounts)
+    (low, high), (least, most) = variable.usual, variable.possible
+    odd = given.amounts[(given.amounts > 0) & ((standard < max(least, low / _FAR_BELOW)) | (standard > most))]
+    others = [InUnit(variable, unit, odd[variable.is_possible(unit.to_standard(odd))]) for unit in variable.units]
+    # A slip or two of the finger is no second unit.
+    others = [each for each in others if len(set(each.amounts)) > 1 and len(each.amounts) >= len(standard) / 100]
+    others = [each for each in others if each.unit.factor != given.unit.factor]
+    if variable not in laboratory.VARIABLES or not others:
+        return column
+    unit = min(others, key=lambda other: other.strangeness).unit
+    if unit.factor > given.unit.factor:
+        either = 0.0, min(given.unit.from_standard(low), unit.from_standard(most))
+    else:
+        either = max(given.unit.from_standard(high), unit.from_standard(least)), np.inf
+    return replace(column, second_unit=unit.symbol, either_unit=either)
+
+
+def _unit_question(column: Column, given: InUnit, noted: Sequence[NotedUnit]) -> str:
     if likelier := _likelier(given, stated=column.unit is not None):
-        return f"its values (typically {np.median(amounts):g}) fit {likelier}, not {given}. Say which it holds."
+        return f"its values (typically {np.median(given.amounts):g}) fit {likelier}, not {given}. Say which it holds."
     if column.unit:
         return ""
     about_it = [each for each in noted if column.inputs[0] in each.inputs]

@@ -105,6 +105,7 @@ class ColumnParser:
         unit = variable.unit(column.unit) if column.unit else variable.units[0]
         numbers = _plain_numbers(cells, self.decimal)
         codes = np.isin(numbers, [*column.suspected_codes, *self._missing_numbers])
+        codes |= (column.either_unit[0] < numbers) & (numbers < column.either_unit[1])
         with np.errstate(invalid="ignore", over="ignore"):
             amounts = unit.to_standard(numbers)
             return np.where(variable.is_possible(amounts) & ~codes, amounts, np.nan)
@@ -152,6 +153,9 @@ class ColumnParser:
                         maybe = variable.parse(entry, error.likely_unit, self.decimal)
         if number in column.suspected_codes and values:
             return _ParsedCell(values, refusals, f"{variable.label} is {number:g}, which may stand for a missing value")
+        if values and number is not None and column.either_unit[0] < number < column.either_unit[1]:
+            why = f"{variable.label} may be in {column.second_unit}, as other cells of column {column.name} are"
+            return _ParsedCell(values, refusals, why)
         return _ParsedCell(values, refusals, maybe=maybe)
 
     def _value(self, variable: Variable, entry: object, unit: str | None) -> Value:
