@@ -221,3 +221,8 @@ def test_arrival_by_ambulance_is_read():
 
 def test_a_symptom_of_some_days_that_is_recorded_today_counts():
     assert read(condition("R06.0", WHO, hours=120, recordedDate=before(1))).inputs["dyspnea"] == "yes"
+
+
+def test_a_share_of_the_white_cells_is_no_white_count():
+    assert not read(observation("6690-2", 7, "10*9/L", hours=2), named("Nucleated RBC/100 WBC", 0, "/100 WBC")).unread
+    assert "lymphocytes_pct" in read(named("Lymphocytes/100 leukocytes", 4, "%")).unread.values()

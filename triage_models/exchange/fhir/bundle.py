@@ -9,6 +9,7 @@ from datetime import datetime
 from triage_models.clinical.variables import quoted
 from triage_models.errors import InputError
 from triage_models.exchange.fhir import context, resources
+from triage_models.exchange.fhir.attachments import NOTE_UNREAD, read_attachments
 from triage_models.exchange.fhir.candidates import Candidate, Choosing
 from triage_models.exchange.fhir.codes import input_called, loinc_codes
 from triage_models.exchange.fhir.conditions import read_condition
@@ -96,6 +97,9 @@ class Contents:
         # A second mention of diabetes could add nothing, but a second injury could.
         settled = given - {"icd10"}
         skipped = [replace(each, unread="") if each.input in settled else each for each in skipped]
+        if choosing.complaints or "icd10" in given:
+            # Nearly every record links to its notes. They matter where nothing else says why the patient came.
+            skipped = [replace(each, unread="") if each.unread == NOTE_UNREAD else each for each in skipped]
         skipped += unread_in(remarks, inputs_from(used), clock)
         name = next((context.name_of(patient) for _, patient in self.patients), "")
         return Record(clock.at, self.subject.reference, tuple(used), _folded(skipped, used), self._latest(clock), name)
@@ -137,6 +141,8 @@ class Contents:
         if finding.cited and not finding.is_void and clock.is_recent(item.when):
             yield from self._absent(item, finding)
         yield from remarks_of(item, finding, clock)
+        if isinstance(finding, resources.Document | resources.Report):
+            yield from read_attachments(item, finding, clock)
         match finding:
             case Observation():
                 yield from read_observation(item, finding, clock)

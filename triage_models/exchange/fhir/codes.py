@@ -17,6 +17,7 @@ _OF_A_PREGNANCY = ("11778-8", "11884-4", "18185-9")
 # The same quantities as the catalogue's codes, by another method or from another vessel.
 _OTHER_METHODS = {
     "pulse": "76282-3",
+    "respiratory_rate": "76270-8 76171-8",
     "temperature": "60834-9 60836-4 60838-0 76278-1",
     "wbc": "804-5",
     "neutrophils": "753-4",
@@ -47,6 +48,7 @@ _SNOMED_OF = {
     "59408-5": "431314004 103228002",
     "2708-6": "442476006",
     "3151-8": "427081008",
+    "3150-0": "250774007",
     "9269-2": "248241002",
     "9267-6": "281395000",
     "9270-0": "281397008",
@@ -97,6 +99,7 @@ _NAMED_AFTER_AN_INPUT = re.compile(
     r"|atrial rate"
 )
 _AFTER_THE_ANALYTE = re.compile(r"[\[(,.:]|--| - | (?:in|by|level|lvl|poc|monitored)\b", re.IGNORECASE)
+_OF_THE_WHITE_CELLS = re.compile(r"(/| per) ?(100 ?)?(wbc|leu[ck]o|white).*", re.IGNORECASE)
 # Stems that English, German and the Romance languages share. The first that matches wins.
 _STEMS = {
     "dbp": r"diastol",
@@ -174,6 +177,8 @@ def lookalike(concept: Concept) -> str | None:
 
 @lru_cache(maxsize=4096)
 def input_called(name: str) -> str | None:
+    # "Nucleated red cells/100 WBC" is no white count.
+    name = _OF_THE_WHITE_CELLS.sub("", name)
     variable = find_variable(name) or find_variable(_AFTER_THE_ANALYTE.split(name)[0])
     # "Cough" or "Diabetes" is more often a question on some form than a finding.
     if variable and (variable.loinc or variable.name in ("on_oxygen", "mechanism")):

@@ -26,6 +26,7 @@ KINDS: dict[str, type[Resource]] = {
     **dict.fromkeys(("ServiceRequest", "DeviceRequest", "DeviceUseStatement"), resources.Order),
     "Device": resources.Device,
     **dict.fromkeys(("DiagnosticReport", "ClinicalImpression"), resources.Report),
+    "DocumentReference": resources.Document,
     **dict.fromkeys(("Flag", "Procedure"), resources.Statement),
     "OperationOutcome": OperationOutcome,
 }

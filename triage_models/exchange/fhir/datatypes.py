@@ -118,6 +118,11 @@ class Annotation(Element):
     time: str = ""
 
 
+class Attachment(Element):
+    content_type: str = at("contentType", "attachment.contentType")
+    data: str = at("data", "attachment.data")
+
+
 class HumanName(Element):
     use: str = ""
     text: str = ""

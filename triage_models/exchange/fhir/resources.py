@@ -6,6 +6,7 @@ from typing import Any
 from triage_models.exchange.fhir.datatypes import (
     LOINC,
     Annotation,
+    Attachment,
     Coding,
     Concept,
     Element,
@@ -179,11 +180,27 @@ class Report(Observation):
     description: str = ""
     conclusion_code: tuple[Concept, ...] = ()
     finding: tuple[Detail, ...] = ()
+    attachments: tuple[Attachment, ...] = at("presentedForm", default=())
 
     @property
     def remarks(self) -> tuple[Concept, ...]:
         texts = Concept(text=self.conclusion), Concept(text=self.description)
         return (*self.conclusion_code, *(each.concept for each in self.finding), *texts)
+
+
+class Document(Finding):
+    """A DocumentReference. An old letter may have been filed today, so the end of its visit comes before its date."""
+
+    code: Concept = at("type", default=Concept())
+    instant: str = at("context.period.end")
+    description: str = ""
+    doc_status: str = ""
+    category: tuple[Concept, ...] = ()
+    attachments: tuple[Attachment, ...] = at("content", default=())
+
+    @property
+    def is_void(self) -> bool:
+        return super().is_void or self.status == "superseded" or self.doc_status == "entered-in-error"
 
 
 class Question(Component):

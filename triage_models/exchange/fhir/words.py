@@ -18,8 +18,8 @@ VASOPRESSORS = (
     r"|do(p|but)amine?\b(?! a(nta)?gon)"
 )
 _PATTERNS = {
-    "icd10": r"(?<!kidney )(?<!pressure )injur|(?<!non)(?<!non-)trauma(?!tic stress)|fra[ck]tur|\bfx\b|lacerat"
-    r"|[ck]ontusion|wound|\bburns?\b|concussion|dislocat|sprain|amputat|crush(?!ing$)|ruptur|\bstab(bed)?\b|gunshot"
+    "icd10": r"(?<!kidney )(?<!pressure )injur|(?<!non)(?<!non-)(?<!\ba)trauma(?!tic stress)|fra[ck]tur|\bfx\b"
+    r"|lacerat|[ck]ontusion|wound|\bburns?\b|concussion|dislocat|sprain|amputat|crush(?!ing$)|ruptur|\bstab(bed)?\b|gunshot"
     r"|h(a?e|[äé])matom|subdural|[ea](pi|xtra)dural|subarachnoid|(pneumo|ha?emo)thorax|flail|tamponade"
     r"|(?<!normal )intracranial"
     r"|\b(sdh|edh|sah|tbi|sht|gsw)\b|poison|overdose|drown|hanging|anaphyla|cardiac arrest|\bshock\b"
