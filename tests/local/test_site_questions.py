@@ -82,6 +82,12 @@ MISLEADING = {
     "deaths measured again": (measured_again(CLEAN, np.where(DIED, 3, 1), 0.1), "nearly the values of another row"),
     "a patient's rows together, with no id": (on_other_days(), "stand beside another row"),
     "0 for an unknown age": (with_cells("age", DIED & (DRAW < 0.3), 0), "“age” is 0 for"),
+    "0 for an unknown CRP": (with_cells(CRP, DRAW < 0.33, 0), "is 0 for"),
+    "0 for the deaths' unknown CRP": (with_cells(CRP, DIED & (DRAW < 0.4), 0), "is 0 for"),
+    "the mean for a blank": (with_cells(LDH, DRAW < 0.37, CLEAN[LDH].mean()), "filled in for blanks"),
+    "the median for a blank": (with_cells(CRP, DRAW < 0.2, CLEAN[CRP].median()), "filled in for blanks"),
+    "the mean for a few blanks": (with_cells("age", DRAW < 0.07, round(CLEAN["age"].mean(), 2)), "filled in for"),
+    "two units in one column": (with_cells(LDH, DRAW < 0.2, (CLEAN[LDH] / 60).round(1)), "some cells in µkat/L"),
     "the deaths' results are lost": (with_cells(LDH, DIED & (DRAW < 0.6), None), "blank for .* with the outcome"),
     "a new unit from July": (with_cells(CRP, CLEAN.index > 800, CLEAN[CRP] / 10), "may change its unit"),
     "a new unit, and no dates": (
@@ -112,6 +118,8 @@ ORDINARY = {
     "refused cells, at random": with_cells(LDH, DRAW < 0.15, "see note"),
     "some outcomes unknown, at random": with_cells("outcome", DRAW < 0.1, None),
     "mild patients, with a low CRP": with_cells(CRP, DRAW < 0.7, CLEAN[CRP] // 10 + 1),
+    "the limits of an assay": CLEAN.assign(**{CRP: CLEAN[CRP].clip(CLEAN[CRP].median(), 160)}),
+    "ages in fives": CLEAN.assign(age=5 * (CLEAN["age"] / 5).round()),
     "the well are not tested": with_cells(LDH, ~DIED & (DRAW < 0.5), None),
     "ids that are withheld": with_cells("patient", DRAW < 0.6, "withheld"),
     "ids that start again at each hospital": CLEAN.assign(patient=CLEAN.index % 300),
@@ -183,7 +191,8 @@ def test_an_outcome_with_one_value_cannot_be_vouched_for():
 
 def test_a_zero_pressure_is_an_arrest_in_those_who_died_and_a_question_in_the_rest():
     frame = injured(level=-2)
-    for rows, questions in ((frame["died"] == 1, 0), (frame["age"] > 0, 1)):
+    is_mostly_deaths = (frame["died"] == 1) | (frame.index % 3 == 0) & (frame.index < 2 * frame["died"].sum())
+    for rows, questions in ((frame["died"] == 1, 0), (frame["age"] > 0, 1), (is_mostly_deaths, 1)):
         zeros = frame.assign(sbp=frame["sbp"].mask(rows & (frame.index % 5 == 0), 0))
         asked = validate("trauma", zeros, outcome="died", setting="major").questions
         assert ["“sbp” is 0 for" in each for each in asked] == [True] * questions

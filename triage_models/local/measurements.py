@@ -7,19 +7,23 @@ import numpy as np
 import pandas as pd
 
 from triage_models.clinical.arrays import Values, known
-from triage_models.clinical.catalogue import VARIABLES
+from triage_models.clinical.catalogue import VARIABLES, laboratory
 from triage_models.clinical.variables import Number, quoted
 from triage_models.evaluation import tolerances
 from triage_models.exchange.tables import Column
 from triage_models.exchange.tables.columns.sites import CHANGE_OF_UNIT
 from triage_models.inference.fitted import FittedSetting
 from triage_models.local.site_data import SiteData
+from triage_models.local.unread_inputs import key_inputs_of
 from triage_models.reports.validation.results import Difference, Question
 
 # Quartiles of fewer patients would be nearly their own values.
 FEWEST_FOR_QUARTILES = 20
 _PERIODS = 5
+_FILLED_SHARE = 0.05
 _FEWEST_IN_A_PERIOD = 50
+_SPIKE = 5
+"""Times the next commonest value. A habit of charting 18 breaths or 36.5 °C does not come near it."""
 
 
 def _measurements(data: SiteData) -> Iterator[tuple[Column, Number, "pd.Series[str]"]]:
@@ -36,17 +40,48 @@ def zeros(fitted: FittedSetting, data: SiteData) -> Iterator[Question]:
         values = sample.patients[variable.name]
         if variable.name == "age":
             values, near_zero = pd.to_numeric(cells, errors="coerce").to_numpy(float, na_value=np.nan), 16.0
-        elif variable.name in fitted.sources and variable.usual[0] > 0 and (values == 0).any():
-            if had_an_outcome[values == 0].mean() > 0.5:
-                continue
+        elif variable.name not in fitted.sources:
+            continue
+        elif variable in laboratory.VARIABLES and variable.worse and not variable.whole:
             near_zero = variable.usual[1] / 2
+        elif variable.usual[0] > 0:
+            # In a patient who did badly, it may well be an arrest.
+            values, near_zero = values[~had_an_outcome], variable.usual[1] / 2
         else:
             continue
         # Where zeros are real, so are the values just above: babies come with older children.
         count, neighbours = (values == 0).sum(), ((values > 0) & (values < near_zero)).sum()
         if count > max(neighbours, tolerances.FEWEST_ROWS_IN_DOUBT, tolerances.UNREAD_VALUES * sample.size):
             text = f"Column {column.name} is 0 for {count:,} patients. Does that stand for a missing value?"
-            yield Question(kind="zeros", text=text, subject=column.key)
+            yield Question(kind="filled blanks", text=text, subject=column.key)
+
+
+def averages(fitted: FittedSetting, data: SiteData) -> Iterator[Question]:
+    """Statisticians fill blanks with the mean or the median. The model would take each for a measurement."""
+    patients = data.samples[fitted.declared.name].patients
+    for column, variable, _ in _measurements(data):
+        # One dose of oxygen may rightly be far the commonest.
+        if variable.name in {"age", *key_inputs_of(fitted)} - {"fio2", "oxygen_flow"}:
+            as_read = variable.unit(column.unit) if column.unit else variable.units[0]
+            amounts = as_read.from_standard(patients[variable.name][patients.known(variable.name)]).round(5)
+            for amount, count in _spikes(amounts):
+                text = f"Column {column.name} is {amount:g} for {count:,} patients. Was that filled in for blanks?"
+                yield Question(kind="filled blanks", text=text, subject=column.key)
+
+
+def _spikes(amounts: Values) -> Iterator[tuple[float, int]]:
+    """A value near the median or the mean that is far too common, or has more decimals than were measured."""
+    distinct, counts = np.unique(amounts, return_counts=True)
+    # The lowest and the highest are often the limits of an assay.
+    distinct, counts = distinct[1:-1], counts[1:-1]
+    common = counts >= max(FEWEST_FOR_QUARTILES, _FILLED_SHARE * len(amounts))
+    for amount, count in zip(distinct[common], counts[common], strict=True):
+        rest = amounts[amounts != amount]
+        low, high = np.quantile(rest, (0.4, 0.6))
+        is_finer = any(amount != amount.round(n) and (rest == rest.round(n)).mean() > 0.99 for n in range(4))
+        stands_out = count >= _SPIKE * counts[distinct != amount].max(initial=1)
+        if (is_finer or stands_out) and (low <= amount <= high or abs(amount - rest.mean()) < 0.05 * amount):
+            yield amount, count
 
 
 def differences(fitted: FittedSetting, data: SiteData) -> Iterator[Difference]:

@@ -34,6 +34,7 @@ def questions_about(model: Model, data: SiteData, options: TableOptions) -> list
         questions += losses.lost_values(fitted, data)
         questions += losses.blank_key_inputs(fitted, data)
         questions += measurements.zeros(fitted, data)
+        questions += measurements.averages(fitted, data)
         questions += measurements.units(fitted, data)
         questions += measurements.changed_units(fitted, data)
         questions += data_checks.leaks(fitted, data)

@@ -27,6 +27,8 @@ def doubtful_cells(data: SiteData) -> Iterator[Question]:
     for column in table.columns:
         if column.question:
             yield Question(kind="unread column", text=f"{column.question} Until then the column is left out.")
+        elif column.second_unit:
+            yield Question(kind="results", text=column.mixed_units, subject=column.key)
     if table.decimal_question:
         text = "The file does not show its decimal sign, so some cells have two readings. Say which it uses."
         yield Question(kind="decimal sign", text=text)

@@ -18,7 +18,7 @@ QuestionKind = Literal[
     "doubtful column",
     "decimal sign",
     "missing codes",
-    "zeros",
+    "filled blanks",
     "lost rows",
     "lost values",
     "blank outcomes",

@@ -40,7 +40,7 @@ _OPTIONS: dict[QuestionKind, str] = {
     "absent input": f"{_NAME_THE_COLUMN}.",
     "decimal sign": "Answer with --decimal . or --decimal ,",
     "missing codes": 'Answer with --missing CODE, or with --missing "" if every number is a measurement.',
-    "zeros": "If it does, empty those cells.",
+    "filled blanks": "If so, empty those cells.",
     "lost rows": 'Mend those cells, or leave their column out with --column "HEADER=".',
     "lost values": 'Fill in those cells, or leave their column out with --column "HEADER=".',
     "repeats": "Give --repeats first to use each patient's first row, or --repeats keep if each is a visit of its own.",

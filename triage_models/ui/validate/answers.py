@@ -20,7 +20,7 @@ _ADVICE: dict[QuestionKind, str] = {
     "unread column": "Say so below.",
     "decimal sign": "Choose it below.",
     "missing codes": "Say so below.",
-    "zeros": "If it does, empty those cells and choose the file again.",
+    "filled blanks": "If so, empty those cells and choose the file again.",
     "absent input": f"If another column holds it, or to give its unit, say so {_CORRECT_IT}.",
     "doubtful column": f"You can give its unit, or set it to “Not used”, {_CORRECT_IT}.",
     "lost rows": f"Mend those cells and choose the file again, or set their column to “Not used” {_CORRECT_IT}.",
