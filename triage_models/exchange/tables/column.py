@@ -12,6 +12,18 @@ Role = Literal["value", "unit", "birth date", "visit date", "patient id"]
 
 
 @dataclass(frozen=True)
+class Resemblance:
+    """What a column that is not read looks like."""
+
+    words: str
+    input: str | None = None
+    kind: Literal["values", "one finding", "list of inputs", "anything"] = "values"
+
+    def __str__(self) -> str:
+        return self.words
+
+
+@dataclass(frozen=True)
 class Column:
     header: str
     inputs: tuple[str, ...] = ()
@@ -35,14 +47,18 @@ class Column:
     has_unit_column: bool = False
     sample: Counter[Any] = field(default_factory=Counter, compare=False, repr=False)
     """Its first cells that are not blank, while the table is being understood."""
-    resembles: str = ""
-    """What a column that is not read looks like. Each row with a value in it is provisional."""
+    resembles: Resemblance | None = None
+    """Each row with a value in such a column is provisional."""
     says_no: frozenset[str] = frozenset()
     """The cells of such a column that add nothing, such as a box that is not ticked."""
     missing: tuple[str, ...] = ()
     """The codes that the user has said stand for a blank in it."""
     suspected_codes: tuple[float, ...] = ()
     """Numbers in it that may do so."""
+    second_unit: str = ""
+    """One that some of its cells are in, without saying so."""
+    either_unit: tuple[float, float] = (0, 0)
+    """The bare numbers between these may be in that unit too. Their rows are provisional."""
 
     @property
     def variable(self) -> Variable:
@@ -103,6 +119,10 @@ class Column:
     def why_unread(self) -> str:
         """Ends the sentence "Provisional: ..."."""
         return f"column {self.name} looks like {self.resembles}, and was not read"
+
+    @property
+    def mixed_units(self) -> str:
+        return f"Column {self.name} seems to have some cells in {self.second_unit}. Add a column of units."
 
     def asking(self, question: str) -> "Column":
         return replace(self, question=f"Column {self.name}: {question}")
