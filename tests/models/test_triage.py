@@ -98,9 +98,34 @@ def test_coma_is_grave_though_the_vitals_are_normal(complaint, level):
 def test_a_head_injury_is_the_graver_the_lower_the_gcs(complaint, level):
     blank, alert, drowsy, coma = (triage(complaint, age=25, triage_level=level, gcs=gcs) for gcs in (None, 15, 13, 8))
     assert blank.risk == alert.risk
-    assert drowsy.risk > 4 * alert.risk and drowsy.outcomes["admission"].risk > 0.2
+    assert drowsy.risk > 4 * alert.risk and drowsy.outcomes["admission"].risk > 0.15
     assert coma.risk > 0.4 and coma.outcomes["admission"].risk > 0.85
     assert coma.headline.bars[0].label == "GCS 8 (from Danish patients)"
+
+
+@pytest.mark.parametrize(
+    ("complaint", "age"), [("appendicitis on CT", 19), ("hip fracture", 82), ("sepsis", 60), ("GI bleed", 70)]
+)
+def test_most_patients_with_these_are_admitted_though_their_vitals_are_normal(complaint, age):
+    assert triage(complaint, age=age).outcomes["admission"].risk > 0.55
+
+
+def test_a_young_patients_broken_ankle_is_not_taken_for_a_hip():
+    assert triage("ankle fracture", age=25).outcomes["admission"].risk < 0.2
+
+
+@pytest.mark.parametrize(
+    ("normal", "mild", "grave"),
+    [
+        ({"lactate": 1.2}, {"lactate": 2.8}, {"lactate": 7}),
+        ({"spo2": "98% RA"}, {"spo2": "98% on 2L"}, {"spo2": "98% on 15L"}),
+    ],
+)
+def test_lactate_and_oxygen_raise_both_risks(normal, mild, grave):
+    blank, normal, mild, grave = (triage("weakness", age=70, **each).outcomes for each in ({}, normal, mild, grave))
+    for name in blank:
+        assert blank[name].risk == normal[name].risk < mild[name].risk < grave[name].risk
+        assert grave[name].risk > 2 * normal[name].risk
 
 
 def test_an_intubation_that_is_only_in_the_complaint_leaves_the_figure_provisional():

@@ -82,7 +82,7 @@ CRITICAL_ILLNESS = Calculator(
             is_pregnant,
         ),
         Rule(
-            "On oxygen: the model sees only the SpO2, so it may understate this patient's risk.",
+            "On oxygen: the records that the model learned from do not say who was, so it may understate this risk.",
             lambda on_oxygen: on_oxygen == 1,
         ),
     ),

@@ -49,6 +49,7 @@ def _of_outcome(fitted: FittedOutcome) -> Iterator[str]:
     card, encoding, training = fitted.card, fitted.encoding, fitted.card.training
     restated = [name for each in encoding.restatements for name in (each.input, each.source)]
     fadings = [fading for term in fitted.terms for fading in term.fadings]
+    features = (*encoding.features, *(term.feature for term in fitted.terms), *(each.feature for each in fadings))
     numbers = {*training.ranges, *training.quartiles, *encoding.decimals}
     named = {*encoding.inputs, *fitted.inputs, *restated, *numbers, *training.untested, *training.blank_shares}
     named |= {term.unless for term in fitted.terms if term.unless} | {fading.feature.input for fading in fadings}
@@ -56,7 +57,7 @@ def _of_outcome(fitted: FittedOutcome) -> Iterator[str]:
     not_numbers = {name for name in numbers if not isinstance(VARIABLES.get(name), Number)}
     if unknown := (named - VARIABLES.keys()) | not_numbers:
         yield f"it names inputs that this release does not have: {', '.join(sorted(unknown))}"
-    for feature in (*encoding.features, *(each.feature for each in (*fitted.terms, *fadings))):
+    for feature in features:
         if not _suits(feature):
             yield f"it reads {feature.input} in a way that this release cannot"
         needs_weights = feature.input in fitted.inputs and isinstance(VARIABLES[feature.input], Text)

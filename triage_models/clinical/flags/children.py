@@ -53,7 +53,8 @@ def fast_pulse(age: Values) -> Values:
 
 
 def _has_a_high_sipa(age: Values, pulse: Values, sbp: Values) -> Mask:
-    return pulse > sbp * _SIPA_OVER[_SIPA_BANDS_END.searchsorted(age, "right")]
+    limit: Values = _SIPA_OVER[_SIPA_BANDS_END.searchsorted(age, "right")]
+    return pulse > limit * sbp
 
 
 def lowest_sbp(age: Values) -> Values:

@@ -143,8 +143,8 @@ OPTIONS = (
 )
 
 _EXTENTS: dict[str, float] = {f"{burn}{tenths}": tenths for burn in ("T31", "T32") for tenths in range(10)}
-# A point for each injury of an organ, the pelvic ring or the cord, and three or more for one that is cared for there as a
-# rule. The cord's families have fewer than its stated lesions, as coders also give them to a back that only hurts.
+# A point for each injury of an organ, the pelvic ring or the cord, and three or more for one that is cared for there
+# as a rule. The cord's families have fewer than its stated lesions, as coders also give them to a back that only hurts.
 _CARE_POINTS = {
     1: "S12 S131 S133 S255 S258 S27 S327 S328 S334 S343 S358 S36 S37 S450 S451 S750 S850",
     2: "S277 S367 S377 S381 S396 S48 S78 T04 T05 T065",

@@ -21,7 +21,8 @@ from triage_models.inference.risks import risks_of
 from triage_models.log_odds import logit, probability
 from triage_models.rebuild.recipes.absent_vitals import with_absent_vitals
 from triage_models.rebuild.recipes.children import ADMISSION, CRITICAL, ChildrensDesign
-from triage_models.rebuild.recipes.named_diagnoses import with_brain_injury, with_named_diagnoses
+from triage_models.rebuild.recipes.implied_diagnoses import with_implied_diagnoses
+from triage_models.rebuild.recipes.named_diagnoses import with_named_diagnoses
 from triage_models.rebuild.recipes.recipe import CohortFiles, Recipe
 from triage_models.rebuild.recipes.triage_entries import as_a_nurse_types, at_the_door, one_complaint, papers_inputs
 
@@ -55,7 +56,7 @@ class AdultsDesign:
         outcomes = {}
         for name, fitted in trees.items():
             outcomes[name] = fitted.with_card(borrowed=borrowed)
-            for add in (with_named_diagnoses, with_brain_injury, with_absent_vitals):
+            for add in (with_named_diagnoses, with_implied_diagnoses, with_absent_vitals):
                 outcomes[name] = add(outcomes[name], typed, name)
         return FittedSetting(self.calculator, self.setting, outcomes)
 
@@ -63,11 +64,13 @@ class AdultsDesign:
         """A complaint counts twice over: for what it says alone, and for what it adds to the rest of the form.
 
         The second is learned on admission, which is six times as common, and so tells the milder complaints apart.
+        It leaves out the triage level, which a grave complaint has raised, and the later reasons for the visit, where
+        a stroke is mostly an old one.
         """
         encoding = Encoding.of(self.calculator)
         rest = tuple(feature for feature in encoding.features if feature.input != "complaint")
-        beside = ModelView(Encoding(features=rest), sample.patients).matrix
-        matrix, keys = keys_by_patient(sample.patients["complaint"])
+        beside = ModelView(Encoding(features=rest), sample.without("triage_level").patients).matrix
+        matrix, keys = keys_by_patient(at_the_door(sample).patients["complaint"])
         added = item_weights(matrix, keys, sample.labels[ADMISSION], penalty=3, beside=beside)
         features = (
             *rest,
@@ -148,8 +151,11 @@ def recipe(files: CohortFiles) -> Recipe:
             "NHAMCS has no GCS. The effect of consciousness comes from Danish patients under 70, of whom 29 were in "
             "coma. They were all admitted, so a low GCS is assumed to raise the odds of admission by as much again. "
             "The sum is used for both outcomes. No other patients have tested it.",
-            "A head injury or a crash is taken for a likelier brain injury with each point of the GCS lost. By a GCS "
-            "of 10 it has the odds of visits that ended with that diagnosis. That scale is set, and is not tested.",
+            "Four findings take the odds of visits that ended with the diagnosis that they point to: a head injury or "
+            "a crash with a GCS of 10 or less, a lactate of 5 or more, an FiO2 of 50% or more, and a broken leg from "
+            "age 75. Milder values count in proportion. Those scales are set, and no hold-out has the first three.",
+            "Some diagnoses share a complaint with milder ones, and so read too low for admission: bowel obstruction, "
+            "pancreatitis, acute kidney injury and testicular torsion among them.",
             "The model was revised after its figures on 2021-22 had been seen. The changes were judged on 2016-20.",
             "The effect of an absent pulse, pressure, breathing or SpO2 rests on about twenty patients.",
             "The effect of intubation comes from patients who were intubated at any time in the ED.",
