@@ -261,3 +261,19 @@ def test_a_search_says_when_nothing_matches_and_loses_no_earlier_injury(page):
     box(page, "icd10").fill("subdural, flail chest")
     page.get_by_role("option").first.click()
     expect(box(page, "icd10")).to_have_value("S06.5, S22.5, ")
+
+
+def test_a_box_emptied_key_by_key_keeps_the_unit_on_show_and_a_tap_changes_it(page):
+    visit(page, "bs-ewm", age="70", crp="95")
+    unit = field(page, "crp").locator(".unit")
+    unit.click()
+    expect(box(page, "crp")).to_have_value("9.5")
+    for expected, taps in ((120, 0), (12, 1)):
+        box(page, "crp").press("End")
+        for _ in box(page, "crp").input_value():
+            page.keyboard.press("Backspace")
+        expect(page.locator(".staleness")).to_be_visible()
+        for _ in range(taps):
+            unit.click()
+        page.keyboard.type("12\n", delay=50)
+        expect_risk_of(page, "bs-ewm", age=70, crp=expected)

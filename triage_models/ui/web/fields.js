@@ -98,11 +98,13 @@ export function numberField(field, sheet) {
   // A value that was accepted keeps its quantity. One still being typed, or refused, is given the new unit.
   function nextUnit() {
     const next = field.units[(field.units.indexOf(symbol.textContent) + 1) % field.units.length];
-    const { entries } = sheet.bed;
+    const { entries, drafts } = sheet.bed;
     chooseUnit(sheet.bed, field, next);
     if (readIn && isConvertible) entries[field.name] = { ...entries[field.name], unit: readIn };
-    if (isConvertible || !input.value.trim()) sheet.redraw();
-    else sheet.enter(field.name, input.value, next);
+    if (!isConvertible && input.value.trim()) return sheet.enter(field.name, input.value, next);
+    // A box that has just been emptied is about to be typed in.
+    if (drafts[field.name]) drafts[field.name].unit = next;
+    sheet.redraw();
   }
 
   const id = `field-${field.name}-unit`;
@@ -123,12 +125,12 @@ export function numberField(field, sheet) {
     const draft = sheet.bed.drafts[field.name];
     const wanted = preferredUnit(sheet.bed, field);
     const converted = entry && !draft && isFresh && entry.unit !== wanted && reading.amounts?.[wanted];
-    const typed = draft?.text ? draft : entry;
+    const typed = draft ?? entry;
     unit = converted || !typed ? wanted : typed.unit;
     isConvertible = Boolean(
       entry && !draft && !field.keepsItsNumber && !(isFresh && reading.error && !reading.amounts),
     );
-    setText(input, converted || ((draft ?? entry)?.text ?? ""));
+    setText(input, converted || (typed?.text ?? ""));
     readIn = entry && isFresh && reading.unit;
     say(symbol, (!converted && readIn) || unit);
     // "14 months" must not stand beside "years".
