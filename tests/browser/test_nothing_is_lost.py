@@ -61,6 +61,34 @@ def test_undo_takes_back_each_replacement_in_turn_and_can_be_redone(page):
     expect(box(page, "dbp")).to_have_value("50")
 
 
+def test_an_answer_that_comes_after_its_patient_was_cleared_leaves_undo_whole(page):
+    visit(page, age="67")
+    held = []
+    page.route("**/answer", lambda route: held.append(route))
+    box(page, "sbp").fill("84/50")
+    tap(page, "New patient")
+    expect(box(page, "sbp")).to_have_value("")
+    for route in held:
+        route.continue_()
+    page.unroute("**/answer")
+    settled(page)
+    tap(page, "Undo")
+    expect(box(page, "dbp")).to_have_value("50")
+    expect_risk_of(page, "critical-illness", age=67, sbp=84, dbp=50)
+
+
+def test_a_tap_that_raises_the_question_of_a_new_patient_does_nothing_else(page):
+    page.clock.install()
+    visit(page, **FIRST)
+    page.clock.fast_forward(2 * MINUTE)
+    box(page, "age").fill("76")
+    # As on an iPad, where a button does not take the focus.
+    page.get_by_role("button", name="Add bed").dispatch_event("click")
+    tap(page, "Same patient")
+    expect(page.locator(".bed")).to_have_count(1)
+    expect_risk_of(page, "critical-illness", **FIRST | {"age": "76"})
+
+
 def test_a_double_tap_removes_one_chip_and_the_nurses_words_stay(page):
     text = "nausea, L sided cp radiating to jaw x 2h, dizzy, 34 weeks pregnant"
     visit(page, age="30", complaint=text)
@@ -170,6 +198,21 @@ def test_a_records_injuries_add_to_those_typed_once(page):
         upload(page, condition("http://hl7.org/fhir/sid/icd-10", "S62.1", "Wrist fracture"))
         tap(page, "Add to Bed 1")
         expect(box(page, "icd10")).to_have_value("S06.5, S22.4, S62.1")
+
+
+def test_a_records_complaint_is_added_where_the_same_word_was_typed_as_denied(page):
+    visit(page, age="67", complaint="denies fever, chest pain, sob")
+    upload(page, condition("http://snomed.info/sct", "29857009", "Chest pain"))
+    tap(page, "Add to Bed 1")
+    expect(field(page, "complaint").locator(".chip.flagged")).to_contain_text("Chest pain")
+
+
+def test_a_record_fills_the_bed_that_its_button_names(page):
+    visit(page, pulse="80")
+    enter(page, pulse="")
+    upload(page, observation("8867-4", 118, "/min")).get_by_role("button", name="Bed 1").first.click()
+    expect(box(page, "pulse")).to_have_value("118")
+    expect(page.locator(".bed[aria-current] b")).to_have_text("Bed 1")
 
 
 def test_the_newer_value_stays_and_each_keeps_its_own_time(new_page):

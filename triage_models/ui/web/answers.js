@@ -117,6 +117,8 @@ export function answerKeeper(site, arrived) {
       else failure = error instanceof Failed ? error.message : NO_CONNECTION;
     }
     if (state.pending !== sent) return;
+    // A patient who was cleared meanwhile must stay as Undo holds them, and is asked about again if they return.
+    if (!ward.beds.includes(bed)) return retry([bed]);
     state.failure = failure;
     if (failure) setTimeout(() => state.pending === sent && retry([bed]), RETRY_AFTER);
     else accept(bed, state, answer);

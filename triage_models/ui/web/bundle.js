@@ -7,7 +7,7 @@ import { segments } from "./fields.js";
 import { newestEntry, write } from "./observations.js";
 import { ask, Failed, Refused } from "./server.js";
 import { undoably } from "./undo.js";
-import { admit, currentBed, isEmpty, touch } from "./ward.js";
+import { admit, currentBed, isFree, touch } from "./ward.js";
 
 const SKIPPED_IN_SIGHT = 5;
 
@@ -31,6 +31,9 @@ function clashes(site, bed, values) {
   });
 }
 
+/** Split only where this field's items are joined: a comma does not end a denial, as in "denies fever, chest pain". */
+const itemsIn = (text, joinedBy) => text.split(joinedBy.trim()).map((item) => item.trim().toLowerCase());
+
 /** What to write on the bed. Injuries and complaints add up. */
 function merged(site, bed, values, choices) {
   const entries = Object.entries(values).flatMap(([name, value]) => {
@@ -39,14 +42,8 @@ function merged(site, bed, values, choices) {
     const choice = choices.find((each) => each.name === name);
     if (joinedBy && own) {
       const typed = own.text.replace(/[\s,;]+$/, "");
-      const parts = typed.toLowerCase().split(/\s*[,;]\s*/);
-      const added = value.parts.filter(
-        (part) =>
-          !part
-            .toLowerCase()
-            .split(/\s*[,;]\s*/)
-            .every((each) => parts.includes(each)),
-      );
+      const held = itemsIn(typed, joinedBy);
+      const added = value.parts.filter((part) => itemsIn(part, joinedBy).some((each) => !held.includes(each)));
       return added.length ? [[name, { text: [typed, ...added].join(joinedBy), at: Math.max(own.at, value.at) }]] : [];
     }
     return (choice ? choice.isUsed : !own || isNewer(value, own)) ? [[name, value]] : [];
@@ -98,7 +95,7 @@ function preview(site, bed, { patient, values, unread, whyUnread, skipped, skipp
 
 function destinations(offer, bed) {
   if (!Object.keys(offer.values).length && !offer.unread.length) return [];
-  if (isEmpty(bed)) return [{ value: "new", label: `Fill ${bed.label}`, main: true }];
+  if (isFree(bed)) return [{ value: "new", label: `Fill ${bed.label}`, main: true }];
   // A real patient's values must not be marked as fictional, nor mixed with an example's.
   if (bed.isExample) return [newPatient()];
   return [{ value: "same", label: twoLines(`Add to ${bed.label}`, describe(bed)) }, newPatient()];

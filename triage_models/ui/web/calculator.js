@@ -207,6 +207,10 @@ export function calculator(site, link) {
       const field = document.activeElement.closest(".field");
       if (!field || field.contains(event.target) || dialog.open) return;
       document.activeElement.blur();
+      if (!sheet.isAsking) return;
+      // The tap must not change or clear the bed that the question is about.
+      event.preventDefault();
+      event.stopPropagation();
     },
     true,
   );

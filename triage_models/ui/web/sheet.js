@@ -22,8 +22,8 @@ export function openSheet(site, page, changed, typedIn) {
     enter,
     change,
     redraw: changed,
+    isAsking: false,
   };
-  let isAsking = false;
   let isLeaving = false;
 
   /** Anything but an entry at a field. `what` is how Undo will name it. */
@@ -61,7 +61,7 @@ export function openSheet(site, page, changed, typedIn) {
   function commit(name, redraw = typedIn) {
     const { bed } = sheet;
     const [typed, before] = [bed.drafts[name], bed.entries[name]];
-    if (!typed || isAsking || isLeaving) return;
+    if (!typed || sheet.isAsking || isLeaving) return;
     const isOther = before && (before.text.trim() !== typed.text.trim() || before.unit !== typed.unit);
     if (IDENTITY.includes(name) && isOther && isSettled(before)) return void confirmIdentity(bed, name, typed);
     settle(bed, name, typed);
@@ -76,9 +76,9 @@ export function openSheet(site, page, changed, typedIn) {
   }
 
   async function confirmIdentity(bed, name, typed) {
-    isAsking = true;
+    sheet.isAsking = true;
     const answer = await askIfNewPatient(site.fields[name].label, bed);
-    isAsking = false;
+    sheet.isAsking = false;
     delete bed.drafts[name];
     if (answer === "new") admit();
     if (answer) settle(answer === "new" ? currentBed() : bed, name, typed);
