@@ -1,13 +1,11 @@
 /** The server's latest answer for each bed. Answers are kept in memory only, so none outlives a version or a model. */
 
 import { lastObserved, write } from "./observations.js";
-import { ask, Failed, Refused } from "./server.js";
+import { ask, Refused, RETRY_AFTER, whyStale } from "./server.js";
 import { save, ward } from "./storage.js";
 import { asPartOfEntry } from "./undo.js";
 import { isEmpty, MINUTE } from "./ward.js";
 
-export const NO_CONNECTION = "No connection: not up to date";
-const RETRY_AFTER = 2000;
 const BEHIND_AT_ONCE = 2;
 
 const written = new Map();
@@ -114,7 +112,7 @@ export function answerKeeper(site, arrived) {
       answer = await reply;
     } catch (error) {
       if (error instanceof Refused) answer = refusal(error, state.answered?.answer);
-      else failure = error instanceof Failed ? error.message : NO_CONNECTION;
+      else failure = whyStale(error);
     }
     if (state.pending !== sent) return;
     // A patient who was cleared meanwhile must stay as Undo holds them, and is asked about again if they return.

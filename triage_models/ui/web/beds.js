@@ -2,7 +2,7 @@
 
 import { isUpToDate, stateOf } from "./answers.js";
 import { notify, question } from "./dialogs.js";
-import { button, clock, fill, h, say, set } from "./dom.js";
+import { button, clock, fill, h, say, set, twoLines } from "./dom.js";
 import { lastObserved } from "./observations.js";
 import { ward } from "./storage.js";
 import { canUndo, undo, undoably } from "./undo.js";
@@ -40,8 +40,6 @@ export function waitOf(site, bed) {
 }
 
 export const floorBadge = (level) => level && h(`span.floor-badge.level-${level}`, {}, `Floor ${level}`);
-
-export const twoLines = (label, detail) => [h("b", {}, label), " ", h("small", {}, detail)];
 
 export const newPatient = () => ({
   value: "new",
@@ -153,17 +151,8 @@ export function bedBar(site, view) {
         isWorse && h("span.worse", {}, "Worse"),
         isOverdue && h("span.overdue", {}, "Due"),
       ];
-      fill(
-        tab.element,
-        h("b", {}, label),
-        " ",
-        h(
-          "span.marks",
-          {},
-          marks.map((mark) => mark && [mark, " "]),
-        ),
-        h("small", {}, detail),
-      );
+      const spaced = marks.map((mark) => mark && [mark, " "]);
+      fill(tab.element, h("b", {}, label), " ", h("span.marks", {}, spaced), h("small", {}, detail));
     }
     tab.look = String(look);
     set(tab.element, { ariaCurrent: isCurrent ? "true" : null, title: isCurrent ? "Rename or remove this bed" : "" });

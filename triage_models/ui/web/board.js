@@ -1,9 +1,9 @@
 /** Everyone on this tablet, most urgent first. Printed, it is the handover sheet. */
 
 import { isUpToDate } from "./answers.js";
-import { floorBadge, summaryOf, twoLines, waitOf, who } from "./beds.js";
+import { floorBadge, summaryOf, waitOf, who } from "./beds.js";
 import { notify } from "./dialogs.js";
-import { button, clock, dayAndClock, fill, h, keyed, say, set, tappedOnce } from "./dom.js";
+import { button, clock, dayAndClock, fill, h, keyed, say, set, table, tappedOnce, twoLines } from "./dom.js";
 import { now } from "./note.js";
 import { ward } from "./storage.js";
 import { bringBack, departures } from "./undo.js";
@@ -72,20 +72,7 @@ export function board(site, showBed) {
   const body = h("tbody");
   const stamp = h("p.stamp");
   const nobody = h("p.nobody", {}, "Nobody has been entered on this tablet.");
-  const table = h(
-    "table",
-    {},
-    h(
-      "thead",
-      {},
-      h(
-        "tr",
-        {},
-        COLUMNS.map((title) => h("th", { scope: "col" }, title)),
-      ),
-    ),
-    body,
-  );
+  const list = table(COLUMNS, body);
   const departed = h(".departed");
   const element = h(
     "section.board",
@@ -96,7 +83,7 @@ export function board(site, showBed) {
       h("", {}, h("h2", {}, "Most urgent first"), stamp),
       button("", "Print handover", () => print()),
     ),
-    table,
+    list,
     nobody,
     h(
       "p.key",
@@ -149,7 +136,7 @@ export function board(site, showBed) {
     const order = patients.map(({ row }) => row.element);
     if (order.length !== body.children.length || order.some((row, place) => row !== body.children[place]))
       fill(body, order);
-    set(table, { hidden: !patients.length });
+    set(list, { hidden: !patients.length });
     set(nobody, { hidden: patients.length > 0 });
     say(stamp, `Handover at ${now()} · ${patients.length} on this tablet`);
     drawDeparted(departures().length > 0 && departures().map(({ id, at }) => [id, at]));

@@ -1,8 +1,8 @@
 /** "Fill from a FHIR bundle". Nothing is written until the user has seen the values and said whose they are. */
 
-import { describe, newPatient, twoLines } from "./beds.js";
-import { notify, question } from "./dialogs.js";
-import { bullets, button, dayAndClock, h } from "./dom.js";
+import { describe, newPatient } from "./beds.js";
+import { notify, question, tell } from "./dialogs.js";
+import { bullets, button, dayAndClock, h, twoLines } from "./dom.js";
 import { segments } from "./fields.js";
 import { newestEntry, write } from "./observations.js";
 import { ask, Failed, Refused } from "./server.js";
@@ -144,10 +144,8 @@ export function bundleUpload(sheet) {
     const read = await ask("bundle", file).catch((error) => ({ error }));
     picker.value = "";
     notify("");
-    if (read.error) {
-      const choices = [{ label: "Close", main: true }];
-      await question({ title: "Nothing was filled", body: h("p", {}, reasonFor(read.error)), choices });
-    } else if (bed === currentBed()) await propose(read.now, read.then, sheet);
+    if (read.error) await tell("Nothing was filled", h("p", {}, reasonFor(read.error)));
+    else if (bed === currentBed()) await propose(read.now, read.then, sheet);
     else notify("The bed changed while the file was read, so nothing was filled.");
   }
 

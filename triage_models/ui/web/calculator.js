@@ -1,15 +1,15 @@
 /** Keeps the result on screen true to the values on screen, or visibly stale. */
 
-import { answerKeeper, isUpToDate, NO_CONNECTION, stateOf } from "./answers.js";
+import { answerKeeper, isUpToDate, stateOf } from "./answers.js";
 import { askWhichPatient, bedBar } from "./beds.js";
 import { board } from "./board.js";
-import { dialog, notify, question, withdrawQuestion } from "./dialogs.js";
+import { dialog, notify, tell, withdrawQuestion } from "./dialogs.js";
 import { afterPaint, button, fill, h, say, set } from "./dom.js";
 import { foldedList } from "./fold.js";
 import { buildForm } from "./form.js";
 import { copy, heading } from "./note.js";
 import { resultPanel } from "./result.js";
-import { isConnected, onConnectionChange } from "./server.js";
+import { isConnected, NO_CONNECTION, onConnectionChange } from "./server.js";
 import { openSheet } from "./sheet.js";
 import { isLost, saveNow, ward } from "./storage.js";
 import { trendTable } from "./trend.js";
@@ -232,11 +232,8 @@ export function calculator(site, link) {
 
   if (isLost) {
     saveNow();
-    question({
-      title: "The patients in this tab could not be read",
-      body: h("p", {}, "Another version of this app stored them. Enter them again."),
-      choices: [{ label: "Close", main: true }],
-    });
+    const why = h("p", {}, "Another version of this app stored them. Enter them again.");
+    tell("The patients in this tab could not be read", why);
   }
 
   /** `name` is null on a page that is no calculator. */

@@ -42,6 +42,8 @@ export function question({ title, body, choices, dismissible = true }) {
   return queue;
 }
 
+export const tell = (title, body) => question({ title, body, choices: [{ label: "Close", main: true }] });
+
 /** Closes the open question unanswered. */
 export const withdrawQuestion = () => withdraw?.();
 

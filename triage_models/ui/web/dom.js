@@ -10,6 +10,12 @@ export function h(selector, attributes = {}, ...children) {
   return fill(element, ...children);
 }
 
+export function svg(tag, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  return fill(element, ...children);
+}
+
 export function fill(element, ...children) {
   element.replaceChildren(...children.flat(Infinity).filter(Boolean));
   return element;
@@ -30,12 +36,26 @@ export function keyed(element, draw) {
   };
 }
 
+/** An element that is redrawn from its own part of an answer. */
+export function part(selector, draw) {
+  const element = h(selector);
+  return { element, show: keyed(element, draw) };
+}
+
 export const button = (selector, label, onclick, attributes = {}) =>
   h(`button${selector}`, { type: "button", onclick, ...attributes }, label);
 
 export function bullets(lines) {
   const items = lines.map((line) => h("li", {}, line));
   return h("ul", {}, items);
+}
+
+export const twoLines = (label, detail) => [h("b", {}, label), " ", h("small", {}, detail)];
+
+/** `head` is the headings of the columns, and `body` the element that holds the rows. */
+export function table(head, body) {
+  const headings = head.map((heading) => h("th", { scope: "col" }, heading));
+  return h("table", {}, h("thead", {}, h("tr", {}, headings)), body);
 }
 
 /** For a control that acts on the field being typed in: the keypad stays up, and Tab passes it by. */
@@ -46,6 +66,11 @@ export const clock = new Intl.DateTimeFormat([], { hour: "2-digit", minute: "2-d
 /** Sets only the properties that differ: writing the same value again can still cost a restyle. */
 export function set(element, properties) {
   for (const [name, value] of Object.entries(properties)) if (element[name] !== value) element[name] = value;
+}
+
+/** Leaves an unchanged attribute alone: setting one can make the browser style everything inside it again. */
+export function mark(element, name, value) {
+  if (element.getAttribute(name) !== value) element.setAttribute(name, value);
 }
 
 /** `later` does `work` once the next frame has been painted, and only once however often it is asked. */

@@ -2,7 +2,7 @@
 
 import { newPatientHere } from "./beds.js";
 import { bundleUpload } from "./bundle.js";
-import { bullets, button, h, keyed, say, set, tappedOnce } from "./dom.js";
+import { bullets, button, h, part, say, set, tappedOnce } from "./dom.js";
 import { advanceOnEnter } from "./enter_key.js";
 import { choiceField, numberField, segments } from "./fields.js";
 import { write } from "./observations.js";
@@ -88,8 +88,7 @@ export function buildForm(sheet) {
   }
 
   const example = button(".example", "", tappedOnce(toggleExample));
-  const unread = h(".unread");
-  const drawUnread = keyed(unread, (texts) => [
+  const unread = part(".unread", (texts) => [
     h("h2", {}, "In the record, but not read"),
     bullets(texts),
     button(
@@ -113,7 +112,7 @@ export function buildForm(sheet) {
     ".form",
     {},
     h("header", {}, h("h1", {}, form.title), h("p", {}, form.summary), example, unitsFirst && units),
-    unread,
+    unread.element,
     sections,
     withoutVitals,
     elsewhere,
@@ -139,7 +138,7 @@ export function buildForm(sheet) {
     const lines = Object.entries(answer?.fields ?? {}).filter(
       ([, each]) => each.error || each.chips || each.echo || each.earlier,
     );
-    const { drafts, entries, unread } = sheet.bed;
+    const { drafts, entries } = sheet.bed;
     const before = shape;
     const drawn = lines.map(([name, { error, chips, echo, earlier }]) => [
       name in entries,
@@ -149,7 +148,7 @@ export function buildForm(sheet) {
       earlier,
     ]);
     const unfinished = Object.keys(drafts).filter((name) => document.activeElement.id !== `field-${name}`);
-    shape = JSON.stringify([drawn, unfinished, unread, repeats.shape(), answer?.trend]);
+    shape = JSON.stringify([drawn, unfinished, sheet.bed.unread, repeats.shape(), answer?.trend]);
     return shape !== before;
   }
 
@@ -177,7 +176,7 @@ export function buildForm(sheet) {
     // It keeps its room, or the form would jump at the first key.
     set(example.style, { visibility: bed.isExample || isEmpty(bed) ? "" : "hidden" });
     example.classList.toggle("shown", bed.isExample);
-    drawUnread(bed.unread.length > 0 && bed.unread.map(({ text }) => text));
+    unread.show(bed.unread.length > 0 && bed.unread.map(({ text }) => text));
     repeats.show(answer?.trend, asked, isUpToDate && !Object.keys(bed.drafts).length);
     if (withoutVitals) set(withoutVitals, { hidden: !answer?.trend });
     systems.show(ward.system);

@@ -1,7 +1,7 @@
 /** "Copy to note" and the print view. The bed's label is added here, because it never leaves the browser. */
 
 import { describe } from "./beds.js";
-import { notify, question } from "./dialogs.js";
+import { notify, tell } from "./dialogs.js";
 import { clock, h } from "./dom.js";
 
 export const now = () => `${new Date().toLocaleDateString("sv")} ${clock(Date.now())}`;
@@ -18,7 +18,7 @@ export async function copy(text) {
   } catch {
     // A tablet on plain HTTP has no clipboard interface.
     const box = h("textarea", { readonly: true, rows: 12, "aria-label": "Note" }, text);
-    const closed = question({ title: "Copy this text", body: box, choices: [{ label: "Close", main: true }] });
+    const closed = tell("Copy this text", box);
     await Promise.resolve();
     box.select();
     if (document.execCommand("copy")) box.before(h("p", {}, "Copied. Paste it into the note."));

@@ -3,18 +3,7 @@
  * Their elements are made once and then changed, which a slow tablet styles and lays out in half the time.
  */
 
-import { button, fill, h, keyed, say, set } from "./dom.js";
-
-export function svg(tag, attributes, ...children) {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  return fill(element, ...children);
-}
-
-/** Leaves an unchanged attribute alone: setting one can make the browser style everything inside it again. */
-export function mark(element, name, value) {
-  if (element.getAttribute(name) !== value) element.setAttribute(name, value);
-}
+import { button, fill, h, keyed, mark, say, set, svg } from "./dom.js";
 
 /** An image with its text alternative. `build` fills it, and returns the function that draws on it. */
 export function plot(selector, build) {

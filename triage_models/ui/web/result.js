@@ -1,14 +1,8 @@
 /** The result panel. It draws the server's answer, and works nothing out. */
 
-import { button, h, keyed, say, set } from "./dom.js";
+import { button, h, mark, part, say, set, twoLines } from "./dom.js";
 import { foldedList } from "./fold.js";
-import { gaugePlot, mark, waterfallPlot } from "./plots.js";
-
-/** An element that is redrawn from its own part of the answer. */
-export function part(selector, draw) {
-  const element = h(selector);
-  return { element, show: keyed(element, draw) };
-}
+import { gaugePlot, waterfallPlot } from "./plots.js";
 
 const drawShares = ({ shares }) => [
   h("h3", {}, "Worst stage to expect"),
@@ -52,6 +46,17 @@ export function floorBanner() {
   return { element, show, close: reasons.close };
 }
 
+export function cautions() {
+  const list = foldedList(".notes", "cautions");
+
+  function show(texts) {
+    set(list.element, { hidden: !texts?.length });
+    list.show(texts);
+  }
+
+  return { ...list, show };
+}
+
 export function resultPanel(link, actions) {
   const openScores = new Set();
   let explained = 0;
@@ -61,20 +66,13 @@ export function resultPanel(link, actions) {
 
   function drawScore({ label, fullName, text, band, alarming, note, points }) {
     const ontoggle = ({ target }) => (target.open ? openScores.add(label) : openScores.delete(label));
+    const rows = points.map(([item, scored]) => h("tr", {}, h("th", { scope: "row" }, item), h("td", {}, scored)));
     return h(
       alarming ? "details.alarming" : "details",
       { open: openScores.has(label), ontoggle },
       h("summary", {}, h("span", {}, label), " ", h("small", {}, points.length ? band : note), " ", h("b", {}, text)),
       fullName && h("p.full-name", {}, fullName),
-      h(
-        "table",
-        {},
-        h(
-          "tbody",
-          {},
-          points.map(([item, scored]) => h("tr", {}, h("th", { scope: "row" }, item), h("td", {}, scored))),
-        ),
-      ),
+      h("table", {}, h("tbody", {}, rows)),
       note && h("p", {}, note),
     );
   }
@@ -86,9 +84,7 @@ export function resultPanel(link, actions) {
       tabs.element.children[place].focus();
     };
     return outcomes.map(([label, percent], place) =>
-      button("", [h("b", {}, percent), " ", h("small", {}, label)], explain(place), {
-        "aria-pressed": String(place === chosen),
-      }),
+      button("", twoLines(percent, label), explain(place), { "aria-pressed": String(place === chosen) }),
     );
   }
 
@@ -103,7 +99,7 @@ export function resultPanel(link, actions) {
     );
 
   const floor = floorBanner();
-  const notes = foldedList(".notes", "cautions");
+  const notes = cautions();
   const stageNow = h("b");
   const stage = foldedList(".stage", "reasons for the stage", h("h2", {}, "Stage now: ", stageNow));
   const shares = part(".shares", drawShares);
@@ -186,7 +182,6 @@ export function resultPanel(link, actions) {
     mark(element, "data-state", answer.state);
     say(sentence, answer.sentence);
     figure.show(result && [result.percent, result.provisional]);
-    set(notes.element, { hidden: !answer.notes?.length });
     notes.show(answer.notes?.map((note) => note.text));
     mark(echo, "data-text", answer.notes?.[0]?.text ?? "");
     set(stage.element, { hidden: !result?.stage });

@@ -3,6 +3,8 @@
 const PATIENCE = 15_000;
 const PATIENCE_WITH_A_RECORD = 60_000;
 const CHECK_EVERY = 2000;
+export const RETRY_AFTER = 2000;
+export const NO_CONNECTION = "No connection: not up to date";
 
 export const address = (path) => new URL(`../${path}`, import.meta.url);
 
@@ -11,6 +13,9 @@ export class Refused extends Error {}
 
 /** The server was reached, and failed. Anything else that `ask` throws is the connection's fault. */
 export class Failed extends Error {}
+
+/** What to say beside a result that `ask` could not bring up to date. */
+export const whyStale = (error) => (error instanceof Refused || error instanceof Failed ? error.message : NO_CONNECTION);
 
 export async function ask(question, body) {
   const signal = AbortSignal.timeout(question === "bundle" ? PATIENCE_WITH_A_RECORD : PATIENCE);
@@ -21,7 +26,7 @@ export async function ask(question, body) {
   if (isOurs && [413, 422].includes(response.status)) throw new Refused((await response.json()).detail);
   if (response.status === 413) throw new Refused("That is more than the server accepts.");
   if (isOurs || response.status === 500) throw new Failed("The server failed: trying again");
-  throw new Error("No connection");
+  throw new Error(NO_CONNECTION);
 }
 
 const listeners = [];

@@ -6,7 +6,8 @@
  * a slow tablet for seconds.
  */
 
-const RETRY_AFTER = 2000;
+import { RETRY_AFTER } from "./server.js";
+
 const CONNECTION = "data-test-connection-state";
 const root = document.getElementById("root");
 

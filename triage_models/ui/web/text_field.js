@@ -1,6 +1,6 @@
 /** Complaints and injuries: free text, with completions while typing and a chip for each thing that was read. */
 
-import { button, fill, h, keepsFocus, keyed, say, set, tappedOnce } from "./dom.js";
+import { button, fill, h, keepsFocus, part, say, set, tappedOnce } from "./dom.js";
 import { frame, setText, textInput } from "./fields.js";
 import { ask } from "./server.js";
 
@@ -114,8 +114,7 @@ export function textField(field, sheet) {
     search();
   }
 
-  const chips = h(".chips");
-  const drawChips = keyed(chips, (read) =>
+  const chips = part(".chips", (read) =>
     read.map((chip) => {
       const act = () => ("word" in chip ? retype(chip.word) : sheet.enter(field.name, chip.text));
       const content = [h("span", {}, chip.label), h("i", { "aria-hidden": "true" }, SIGNS[chip.action])];
@@ -126,14 +125,14 @@ export function textField(field, sheet) {
     field,
     sheet,
     `text.${field.name}`,
-    h("", {}, h(".box", {}, input), h(".read", {}, list, message, chips)),
+    h("", {}, h(".box", {}, input), h(".read", {}, list, message, chips.element)),
   );
 
   function show(reading, isFresh) {
     const entry = sheet.bed.entries[field.name];
     setText(input, (sheet.bed.drafts[field.name] ?? entry)?.text ?? "");
-    drawChips(entry && reading.chips);
-    set(chips, { inert: !isFresh });
+    chips.show(entry && reading.chips);
+    set(chips.element, { inert: !isFresh });
     showLines(reading, isFresh, "");
   }
 

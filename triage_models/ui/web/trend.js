@@ -1,45 +1,21 @@
 /** Repeat observations on the form: the tap that starts a set, and the table of the sets so far. */
 
 import { question } from "./dialogs.js";
-import { button, clock, h, keyed, say, set, tappedOnce } from "./dom.js";
+import { button, clock, h, part, say, set, table, tappedOnce } from "./dom.js";
 import { hasObservations, lastObserved, overwritten, splitSet, startSet } from "./observations.js";
 
 /** `remove`, if given, is offered on the time of each earlier set. */
 export function trendTable({ words, direction, times, rows }, remove, earlier = 0) {
   const heading = (time, place) =>
     place < earlier ? button("", time, () => remove(place, time), { title: "Remove this set" }) : time;
+  const drawRow = ({ label, cells, isWorse }) => {
+    const values = cells.map((cell) => h("td", {}, cell));
+    return h(isWorse ? "tr.worse" : "tr", {}, h("th", { scope: "row" }, label), values);
+  };
+  const sets = table(["Set", ...times.map(heading)], h("tbody", {}, rows.map(drawRow)));
   return [
     words && h(`p.direction.${direction}`, {}, words),
-    h(
-      ".sets",
-      { tabindex: 0, role: "group", "aria-label": "Sets of observations" },
-      h(
-        "table",
-        {},
-        h(
-          "thead",
-          {},
-          h(
-            "tr",
-            {},
-            h("th", { scope: "col" }, "Set"),
-            times.map((time, place) => h("th", { scope: "col" }, heading(time, place))),
-          ),
-        ),
-        h(
-          "tbody",
-          {},
-          rows.map(({ label, cells, isWorse }) =>
-            h(
-              isWorse ? "tr.worse" : "tr",
-              {},
-              h("th", { scope: "row" }, label),
-              cells.map((cell) => h("td", {}, cell)),
-            ),
-          ),
-        ),
-      ),
-    ),
+    h(".sets", { tabindex: 0, role: "group", "aria-label": "Sets of observations" }, sets),
   ];
 }
 
@@ -64,13 +40,12 @@ export function repeatObservations(sheet, started) {
 
   const when = h("small");
   const start = button(".repeat", "Repeat observations", repeat);
-  const [offer, table] = [h(".overwritten"), h(".observed")];
   const keepBoth = () => sheet.change("the new set of observations", (bed) => splitSet(site, bed));
-  const drawOffer = keyed(offer, (changes) => [
+  const offer = part(".overwritten", (changes) => [
     h("p", {}, `Counted as a correction: ${changes.join(", ")}.`),
     button("", "No, it is a new set", tappedOnce(keepBoth)),
   ]);
-  const drawTable = keyed(table, ([trend, earlier]) => trendTable(trend, remove, earlier));
+  const observed = part(".observed", ([trend, earlier]) => trendTable(trend, remove, earlier));
 
   const changesIn = (bed) =>
     overwritten(site, bed)
@@ -85,10 +60,10 @@ export function repeatObservations(sheet, started) {
     const time = isBegun ? clock(lastObserved(site, bed)) : "enter what you measure";
     say(when, bed.sets.length ? `Set ${bed.sets.length + 1} · ${time}` : isBegun ? time : "");
     set(start, { disabled: !isBegun && !Object.keys(bed.drafts).some((name) => site.fields[name]?.isObservation) });
-    drawOffer(changes.length > 0 && changes);
-    drawTable(trend && [trend, asked.earlier.length]);
-    set(table, { inert: Boolean(trend) && !isUpToDate });
+    offer.show(changes.length > 0 && changes);
+    observed.show(trend && [trend, asked.earlier.length]);
+    set(observed.element, { inert: Boolean(trend) && !isUpToDate });
   }
 
-  return { head: [when, start], foot: [offer, table], show, shape: () => changesIn(sheet.bed) };
+  return { head: [when, start], foot: [offer.element, observed.element], show, shape: () => changesIn(sheet.bed) };
 }

@@ -2,7 +2,7 @@
 
 import { emptyBed, save, saveNow, ward } from "./storage.js";
 
-export const MOST_BEDS = 30;
+const MOST_BEDS = 30;
 export const MINUTE = 60_000;
 const SETTLED_AFTER = MINUTE;
 const ASK_AFTER = 10 * MINUTE;

@@ -1,7 +1,7 @@
 /** The risk along one input. Python gives every place, in percent of the plot from its lower left corner. */
 
-import { h, keyed } from "../../web/dom.js";
-import { plot, svg } from "../../web/plots.js";
+import { h, keyed, svg } from "../../web/dom.js";
+import { plot } from "../../web/plots.js";
 
 const across = (place) => `${place}%`;
 const up = (place) => `${100 - place}%`;

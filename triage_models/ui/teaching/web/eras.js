@@ -1,7 +1,6 @@
 /** One patient in both eras of COVID-19, beside what each era's model expected of real visits. */
 
-import { h, say } from "../../web/dom.js";
-import { part } from "../../web/result.js";
+import { h, part, say } from "../../web/dom.js";
 import { slider } from "./controls.js";
 import { curvePlot } from "./curve.js";
 

@@ -2,8 +2,8 @@
 
 import { button, h, say } from "../../web/dom.js";
 import { waterfallPlot } from "../../web/plots.js";
-import { floorBanner } from "../../web/result.js";
-import { cautions, examples, outcomes, patientCard } from "./patient.js";
+import { cautions, floorBanner } from "../../web/result.js";
+import { examples, outcomes, patientCard } from "./patient.js";
 
 export function lessonView(set) {
   let last = 0;

@@ -1,14 +1,13 @@
 /** The Teaching page. Its state lives here alone: it neither reads nor writes the bedside's patients. */
 
 import { h, say } from "../../web/dom.js";
-import { ask, Failed, Refused } from "../../web/server.js";
+import { ask, Refused, RETRY_AFTER, whyStale } from "../../web/server.js";
 import { choices } from "./controls.js";
 import { erasView } from "./eras.js";
 import { lessonView } from "./lesson.js";
 import { thresholdsView } from "./thresholds.js";
 import { whatIfView } from "./what_if.js";
 
-const RETRY_AFTER = 2000;
 const TITLES = {
   "what-if": "What if",
   lesson: "Read the waterfall",
@@ -21,6 +20,7 @@ export function teaching(site, app) {
   const fresh = (calculator, view) => ({ calculator, view, example: 0, changes: {}, step: 0 });
   let state = fresh(site.home, "what-if");
   let isAsking = false;
+  let retry;
 
   /** `change` is the part of the state to replace, or a function from the state to that. */
   function set(change) {
@@ -66,12 +66,13 @@ export function teaching(site, app) {
     if (!staleness.textContent) markStale("Updating…");
     if (isAsking) return;
     isAsking = true;
+    clearTimeout(retry);
     const asked = state;
     const answer = await ask(`teaching/${asked.view}`, JSON.stringify(asked)).catch((error) => error);
     isAsking = false;
     if (answer instanceof Error) {
-      markStale(answer instanceof Refused || answer instanceof Failed ? answer.message : "No connection: not up to date");
-      if (asked !== state || !(answer instanceof Refused)) setTimeout(refresh, RETRY_AFTER);
+      markStale(whyStale(answer));
+      if (asked !== state || !(answer instanceof Refused)) retry = setTimeout(refresh, RETRY_AFTER);
       return;
     }
     const view = views[asked.view];

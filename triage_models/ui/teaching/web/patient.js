@@ -1,8 +1,6 @@
 /** The fictional patients to choose from, and the one who is chosen. */
 
-import { button, h, say } from "../../web/dom.js";
-import { foldedList } from "../../web/fold.js";
-import { part } from "../../web/result.js";
+import { button, h, part, say, twoLines } from "../../web/dom.js";
 import { choices } from "./controls.js";
 
 export function examples(set) {
@@ -16,28 +14,15 @@ export function examples(set) {
       outcome: null,
       step: 0,
     }));
-  const draw = ({ title, isFailure }) => [
-    h("b", {}, title),
-    " ",
-    h("small", {}, isFailure ? "Fictional · where it fails" : "Fictional"),
-  ];
+  const draw = ({ title, isFailure }) => twoLines(title, isFailure ? "Fictional · where it fails" : "Fictional");
   return choices(".examples", "Fictional patients", choose, draw);
 }
 
 /** The outcome that the curve and the waterfall follow, where the setting has several. */
 export function outcomes(set) {
-  const draw = ({ label, percent }) => [h("b", {}, percent), " ", h("small", {}, label)];
+  const draw = ({ label, percent }) => twoLines(percent, label);
   const tabs = choices(".outcomes", "Outcome", (outcome) => set({ outcome, step: 0 }), draw);
   return { element: tabs.element, show: (result) => tabs.show(result?.outcomes, result?.outcome) };
-}
-
-export function cautions() {
-  const list = foldedList(".notes", "cautions");
-  function show(notes) {
-    list.element.hidden = !notes.length;
-    list.show(notes);
-  }
-  return { element: list.element, show };
 }
 
 export function patientCard(set) {

@@ -1,8 +1,6 @@
 /** A crowd at an alarm threshold. Each group has its own shape. */
 
-import { h, say } from "../../web/dom.js";
-import { svg } from "../../web/plots.js";
-import { part } from "../../web/result.js";
+import { h, part, say, svg } from "../../web/dom.js";
 import { choices, slider } from "./controls.js";
 
 const [COLUMNS, COLUMNS_OF_SMALL, WIDTH, HEIGHT] = [50, 200, 12, 15];

@@ -1,11 +1,11 @@
 /** Move one input, and watch the curve and the waterfall. */
 
-import { button, h, keyed, say } from "../../web/dom.js";
+import { button, h, keyed, part, say } from "../../web/dom.js";
 import { waterfallPlot } from "../../web/plots.js";
-import { floorBanner, part } from "../../web/result.js";
+import { cautions, floorBanner } from "../../web/result.js";
 import { choices, slider } from "./controls.js";
 import { curvePlot } from "./curve.js";
-import { cautions, examples, outcomes, patientCard } from "./patient.js";
+import { examples, outcomes, patientCard } from "./patient.js";
 
 const ASSOCIATION =
   "This is association, not the effect of a treatment. It compares patients who arrived with different values.";
