@@ -1,16 +1,16 @@
 """`triage-models compare`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from triage_models.cli.extras import require_rebuild_extra
+from triage_models.cli.options import Cohorts
 from triage_models.cli.terminal import say
 
 
 def compare(
-    cohorts: Annotated[Path, typer.Argument(metavar="COHORTS_DIR", help="The folder that docs/cohorts.md describes.")],
+    cohorts: Cohorts,
     only: Annotated[
         list[str] | None, typer.Option("--only", metavar="CALCULATOR", help="Rerun this one. May be repeated.")
     ] = None,

@@ -19,6 +19,7 @@ Models = Annotated[
         "--models", metavar="DIR", help="A folder of your own models. They replace the shipped ones they name."
     ),
 ]
+Cohorts = Annotated[Path, typer.Argument(metavar="COHORTS_DIR", help="The folder that docs/cohorts.md describes.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 TableFile = Annotated[Path, typer.Argument(metavar="FILE", help="A CSV, TSV or XLSX file with one patient a row.")]

@@ -1,7 +1,9 @@
 """`triage-models validate`, `recalibrate`, `fit` and `sample`."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import fields
+from dataclasses import dataclass
+from functools import partial
+from inspect import Signature, signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
@@ -53,25 +55,35 @@ DateOrder = Annotated[
 Result = TypeVar("Result", bound="TableResult")
 
 
+@dataclass(frozen=True)
+class SharedOptions:
+    """What all three commands take, after their own options."""
+
+    as_json: options.Json = False
+    era: Era = None
+    setting: Setting = None
+    repeats: Repeats = None
+    trust: Trust = None
+    date: Date = None
+    date_order: DateOrder = None
+    column: options.Columns = None
+    decimal: options.Decimal = None
+    missing: options.Missing = None
+    sheet: options.Sheet = None
+    encoding: options.Encoding = "utf-8"
+    models: options.Models = None
+
+
+def _with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Typer has no groups of options, but reads a signature. So these take the place of the command's `**shared`."""
+    *own, _ = signature(command).parameters.values()
+    command.__signature__ = Signature([*own, *signature(SharedOptions).parameters.values()])  # type: ignore[attr-defined]
+    return command
+
+
+@_with_shared_options
 def validate(
-    context: typer.Context,
-    calculator: options.Calculator,
-    file: options.TableFile,
-    outcome: Outcome,
-    output: Report = None,
-    as_json: options.Json = False,
-    era: Era = None,
-    setting: Setting = None,
-    repeats: Repeats = None,
-    trust: Trust = None,
-    date: Date = None,
-    date_order: DateOrder = None,
-    column: options.Columns = None,
-    decimal: options.Decimal = None,
-    missing: options.Missing = None,
-    sheet: options.Sheet = None,
-    encoding: options.Encoding = "utf-8",
-    models: options.Models = None,
+    calculator: options.Calculator, file: options.TableFile, outcome: Outcome, output: Report = None, **shared: Any
 ) -> None:
     """See how a model does on your own patients, and what to do about it."""
     import_xgboost_for_prediction()
@@ -82,45 +94,34 @@ def validate(
     options.check_output(output, file)
     if output and output.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"The report is a web page. Give -o a name that ends in .html, not {output.name}.")
-    result = _on_the_table(local.validate, context)
+    result = _on_the_table(local.validate, calculator, file, outcome=outcome, **shared)
     if output:
         with replacing(output) as stream:
             stream.write(result.to_html().encode())
-    _print(result, validation_lines(result), as_json)
+    _print(result, validation_lines(result), shared["as_json"])
     if output:
         say(f"The report is in {output}.", aside=True)
 
 
+@_with_shared_options
 def recalibrate(
-    context: typer.Context,
     calculator: options.Calculator,
     file: options.TableFile,
     outcome: Outcome,
     output: Output,
     site: Site = None,
     replace: Replace = False,
-    as_json: options.Json = False,
-    era: Era = None,
-    setting: Setting = None,
-    repeats: Repeats = None,
-    trust: Trust = None,
-    date: Date = None,
-    date_order: DateOrder = None,
-    column: options.Columns = None,
-    decimal: options.Decimal = None,
-    missing: options.Missing = None,
-    sheet: options.Sheet = None,
-    encoding: options.Encoding = "utf-8",
-    models: options.Models = None,
+    **shared: Any,
 ) -> None:
     """Move a model's risks to the level of your own patients, keeping its ranking."""
     from triage_models import local
 
-    _tell(_on_the_table(local.recalibrate, context, output=output, site=site, replace=replace), output, as_json)
+    work = partial(local.recalibrate, output=output, site=site, replace=replace)
+    _tell(_on_the_table(work, calculator, file, outcome=outcome, **shared), output, shared["as_json"])
 
 
+@_with_shared_options
 def fit(
-    context: typer.Context,
     calculator: options.Calculator,
     file: options.TableFile,
     outcome: Outcome,
@@ -128,36 +129,23 @@ def fit(
     site: Site = None,
     from_scratch: FromScratch = False,
     replace: Replace = False,
-    as_json: options.Json = False,
-    era: Era = None,
-    setting: Setting = None,
-    repeats: Repeats = None,
-    trust: Trust = None,
-    date: Date = None,
-    date_order: DateOrder = None,
-    column: options.Columns = None,
-    decimal: options.Decimal = None,
-    missing: options.Missing = None,
-    sheet: options.Sheet = None,
-    encoding: options.Encoding = "utf-8",
-    models: options.Models = None,
+    **shared: Any,
 ) -> None:
     """Fit a new model on your own patients, with any of the paper's inputs that you record."""
     from triage_models import local
 
-    result = _on_the_table(local.fit, context, output=output, site=site, replace=replace, from_scratch=from_scratch)
-    _tell(result, output, as_json)
+    work = partial(local.fit, output=output, site=site, replace=replace, from_scratch=from_scratch)
+    _tell(_on_the_table(work, calculator, file, outcome=outcome, **shared), output, shared["as_json"])
 
 
-def _on_the_table(work: Callable[..., Result], context: typer.Context, **own: Any) -> Result:
-    """Does the work with the options that the three commands share, as well as the command's own."""
+def _on_the_table(
+    work: Callable[..., Result], calculator: str, file: Path, *, column: list[str] | None, as_json: bool, **given: Any
+) -> Result:
+    """But for `column` and `as_json`, each option is the keyword of that name in Python."""
     from triage_models.exchange.tables.sheet import EncodingError
-    from triage_models.local.options import TableOptions
 
-    given = context.params | {"columns": options.corrections(context.params["column"])}
-    shared = {field.name: given[field.name] for field in fields(TableOptions)}
     try:
-        return work(given["calculator"], given["file"], models=given["models"], **shared, **own)
+        return work(calculator, file, columns=options.corrections(column), **given)
     except EncodingError as error:
         raise InputError(f"{error} For a file from Excel on Windows, try --encoding cp1252.") from None
 
