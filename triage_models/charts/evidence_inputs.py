@@ -12,6 +12,7 @@ from triage_models.clinical.variables import Number
 from triage_models.inference.evidence import Dependence
 from triage_models.wording import listed
 
+MOST_INPUTS = 15
 _FACTORS = (2, 5, 10, 1.5, 3, 30, 100, 1.2, 1.1, 1.05, 1.02, 1.01)
 # Analytes whose values span more than this are drawn on a logarithmic axis.
 _WIDE = 40
@@ -38,9 +39,9 @@ def _bars(lengths: Sequence[float], colours: str | list[str]) -> Trace:
     return {"type": "bar", "orientation": "h", "x": list(lengths), "y": rows, "marker": {"color": colours}}
 
 
-def importance(inputs: Sequence[Dependence], most: int = 15) -> Chart:
+def importance(inputs: Sequence[Dependence]) -> Chart:
     """Needs at least one input."""
-    shown = inputs[:most]
+    shown = inputs[:MOST_INPUTS]
     sizes, labels = [each.importance for each in shown], [VARIABLES[each.input].label for each in shown]
     leading = listed([f"{label} ({factor(size)})" for label, size in zip(labels[:3], sizes, strict=False)])
     return Chart(

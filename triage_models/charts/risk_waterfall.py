@@ -110,9 +110,9 @@ _COLOURS = {"raises": palette.RAISES, "lowers": palette.LOWERS, "leaves": palett
 _ARROWS = {"raises": "triangle-right", "lowers": "triangle-left", "leaves": "diamond-tall"}
 
 
-def waterfall(estimate: Estimate, most: int = MOST_BARS) -> Figure:
+def waterfall(estimate: Estimate) -> Figure:
     """The same waterfall, for plotly."""
-    chart = Waterfall.of(estimate, most)
+    chart = Waterfall.of(estimate)
     steps, path, axis = chart.steps, chart.path, chart.axis
     labels = [
         f"{chart.origin} <b>{percent(estimate.baseline)}</b>",

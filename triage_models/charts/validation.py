@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from triage_models.charts import palette
-from triage_models.charts.evidence_inputs import odds_axis
+from triage_models.charts.evidence_inputs import MOST_INPUTS, odds_axis
 from triage_models.charts.evidence_style import MODEL, RIVAL, Chart, axis, line, plot, rows_plot, upright
 from triage_models.clinical.catalogue import VARIABLES
 from triage_models.clinical.variables import Choice, Number
@@ -13,9 +13,9 @@ from triage_models.wording import listed
 _LOW_TO_HIGH = [[0, palette.LOWERS], [0.5, "#b9bfc9"], [1, palette.RAISES]]
 
 
-def shap_summary(inputs: Sequence[Dependence], most: int = 15) -> Chart:
+def shap_summary(inputs: Sequence[Dependence]) -> Chart:
     """A beeswarm in which each dot is a group of patients with like values. Needs an input with an effect."""
-    shown = [each for each in inputs if each.effects and each.importance][:most]
+    shown = [each for each in inputs if each.effects and each.importance][:MOST_INPUTS]
     data = []
     for row, one in enumerate(shown):
         variable, count = VARIABLES[one.input], len(one.effects)

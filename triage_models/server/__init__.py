@@ -10,7 +10,7 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from triage_models.server import bedside, static
-from triage_models.ui.addresses import PREFIX
+from triage_models.ui.addresses import PREFIX, under
 from triage_models.ui.private_logs import keep_values_out_of_logs
 
 API_PATHS = ("/api/{rest:path}", "/cds-services", "/cds-services/{rest:path}")
@@ -30,8 +30,8 @@ class _Api:
 
 def routes(base_path: str = "") -> list[BaseRoute]:
     """The pages' routes go under `base_path`, as the pages do. The API stays at the root."""
-    api, base = _Api(), f"/{base_path.strip('/')}".rstrip("/")
-    pages = Mount(f"{base}/{PREFIX}", routes=[*bedside.routes(), *static.routes()])
+    api = _Api()
+    pages = Mount(under(base_path, PREFIX), routes=[*bedside.routes(), *static.routes()])
     return [pages, *(Route(path, api) for path in API_PATHS)]
 
 

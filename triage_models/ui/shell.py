@@ -15,7 +15,7 @@ from starlette.responses import HTMLResponse, JSONResponse
 from starlette.routing import BaseRoute, Route
 
 from triage_models.inference.served import served_model
-from triage_models.ui.addresses import PREFIX
+from triage_models.ui.addresses import PREFIX, under
 from triage_models.ui.bedside.forms import fields, form_of
 from triage_models.ui.bedside.hospital import served_hospital
 from triage_models.ui.pages import BEDSIDE, HOME, SECONDARY, Page
@@ -52,7 +52,7 @@ def _site() -> dict[str, Any]:
 @cache
 def _version() -> str:
     """Changes with the models, forms, scripts, styles or next steps, so that an open tab can tell that it is old."""
-    scripts = b"".join(path.read_bytes() for path in sorted(_WEB.glob("*.js")))
+    scripts = b"".join(path.read_bytes() for path in sorted(_WEB.parent.rglob("*.js")))
     return sha256(f"{json.dumps(_site())}{served_hospital()}{_styles()}".encode() + scripts).hexdigest()
 
 
@@ -101,12 +101,11 @@ async def _serve_version(_: Request) -> JSONResponse:
 
 
 def page_routes(base_path: str = "") -> list[BaseRoute]:
-    base = f"/{base_path.strip('/')}".rstrip("/")
     pages = {page.name: page for page in (*BEDSIDE, *SECONDARY)}
     return [
-        *(Route(f"{base}/{path}", partial(_serve, page)) for path, page in {"": pages[HOME], **pages}.items()),
+        *(Route(under(base_path, path), partial(_serve, page)) for path, page in {"": pages[HOME], **pages}.items()),
         # Beside the pages, so that a proxy asks the process that drew the page.
-        Route(f"{base}/version", _serve_version),
+        Route(under(base_path, "version"), _serve_version),
     ]
 
 

@@ -10,11 +10,15 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from threading import Thread
 from typing import Any
+from zlib import crc32
 
 import streamlit as st
 from pydantic import TypeAdapter, ValidationError
 
+from triage_models.calculators import CALCULATORS
 from triage_models.exchange.tables.files.opening import MAX_UPLOAD_MB, Upload
+from triage_models.inference.model import Model
+from triage_models.inference.served import served_model
 from triage_models.ui.jobs import UPLOADS, Report, reports_of
 from triage_models.ui.upload_reading import Corrections, get_ready
 
@@ -114,6 +118,11 @@ def _memo_box(page: str) -> str:
     return st.container(key="upload-memo").text_input("Your choices", key=f"{page}-memo")
 
 
+def choose_model(work: Work, where: Any = st) -> Model:
+    titles = {name: f"{each.title}: {each.summary}" for name, each in CALCULATORS.items()}
+    return served_model(work.choose("Calculator", titles, "calculator", where=where, format_func=titles.__getitem__))
+
+
 def upload_box(work: Work) -> Upload | None:
     key = f"{work.page}-upload"
 
@@ -145,6 +154,13 @@ def show_failure(news: dict[str, Any], heading: str) -> None:
         st.text(news["refusal"])
     if news.get("may_pass"):
         st.button("Try again")
+
+
+def bring_into_sight(container_key: str, shown: object) -> None:
+    """Once for each new thing `shown`, as a script runs when its text changes. Scrolling would close an open list."""
+    scroll = f'document.querySelector(".st-key-{container_key}").scrollIntoView({{ block: "nearest" }})'
+    script = f'if (!document.querySelector("[role=listbox]")) {scroll}'
+    st.html(f'<script data-shown="{crc32(repr(shown).encode())}">{script}</script>', unsafe_allow_javascript=True)
 
 
 def _in_words(corrections: Corrections) -> Iterator[str]:

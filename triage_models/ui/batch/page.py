@@ -9,16 +9,14 @@ from pathlib import PurePath
 import pyarrow as pa
 import streamlit as st
 
-from triage_models.calculators import CALCULATORS
 from triage_models.exchange.tables.headers.names import heading
 from triage_models.exchange.tables.sheet import Dialect
 from triage_models.exchange.tables.writing import write_table
 from triage_models.inference.model import Model
-from triage_models.inference.served import served_model
 from triage_models.ui.batch.job import results_suffix, score
 from triage_models.ui.batch.results import show_rows
 from triage_models.ui.column_choices import show_columns, show_questions
-from triage_models.ui.uploads import Work, show_failure, upload_box, work_of
+from triage_models.ui.uploads import Work, choose_model, show_failure, upload_box, work_of
 from triage_models.wording import STATUS
 
 
@@ -27,17 +25,13 @@ def batch_page() -> None:
     st.caption(f"Score a spreadsheet of patients. Leave out names and record numbers. {STATUS}")
     work = work_of("batch")
     choice, download = st.columns([3, 1], vertical_alignment="bottom")
-    name = work.choose("Calculator", CALCULATORS, "calculator", where=choice, format_func=_title)
-    model = served_model(name)
+    model = choose_model(work, choice)
+    name = model.calculator.name
     download.download_button(
         "Template", template(model), f"{name}-template.csv", "text/csv", on_click="ignore", width="stretch"
     )
     if upload := upload_box(work):
         _show_upload(model, work, upload.name)
-
-
-def _title(name: str) -> str:
-    return f"{CALCULATORS[name].title}: {CALCULATORS[name].summary}"
 
 
 def template(model: Model) -> bytes:

@@ -21,12 +21,11 @@ from triage_models.inference.model import Model
 from triage_models.reports import result as words
 from triage_models.reports.markdown import as_text
 from triage_models.ui.batch.job import INPUT, OWN, inputs_of
+from triage_models.ui.uploads import bring_into_sight
 from triage_models.wording import percent
 
 ROWS_ON_SCREEN = 2000
 VIEWS = ("In file order", "Highest risk first", "With a red flag", "Provisional", "With an error")
-
-_BRING_INTO_SIGHT = 'document.querySelector(".st-key-tapped-row").scrollIntoView({ block: "nearest" })'
 
 
 def show_rows(model: Model, rows: pa.Table, columns: Sequence[Column], key: str) -> None:
@@ -69,9 +68,7 @@ def show_rows(model: Model, rows: pa.Table, columns: Sequence[Column], key: str)
         with st.container(border=True, key="tapped-row"):
             st.subheader(f"Row {places[place] + 1:,}", anchor=False)
             _show_patient(model, shown.slice(place, 1).to_pylist()[0])
-            # A script runs when its text changes, and so once for each tap.
-            tap = f"{places[place]}-{column.encode().hex()}"
-            st.html(f'<script data-tap="{tap}">{_BRING_INTO_SIGHT}</script>', unsafe_allow_javascript=True)
+            bring_into_sight("tapped-row", (places[place], column))
 
 
 def _places(rows: pa.Table, view: str) -> NDArray[np.intp]:

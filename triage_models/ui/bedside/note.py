@@ -11,7 +11,8 @@ from triage_models.errors import InputError
 from triage_models.inference.assess import scores_of
 from triage_models.inference.model import Model
 from triage_models.reports import result as words
-from triage_models.ui.bedside.readings import titled
+from triage_models.ui.bedside.forms import about
+from triage_models.ui.bedside.readings import quantity, titled
 
 
 def note(model: Model, patient: Patient, units: Mapping[str, str], result: words.Result) -> dict[str, str]:
@@ -21,7 +22,7 @@ def note(model: Model, patient: Patient, units: Mapping[str, str], result: words
     )
     lines = [f"Inputs: {inputs}", *words.lines(result)]
     if isinstance(result, InputError):
-        lines += [*words.scores(scores_of(model, patient).values()), words.about(model.statement, model.name)]
+        lines += [*words.scores(scores_of(model, patient).values()), about(model)]
     return {"text": "\n".join(lines), "inputs": inputs}
 
 
@@ -35,5 +36,5 @@ def _input(patient: Patient, name: str, units: Mapping[str, str]) -> str:
     if isinstance(variable, Number) and isinstance(value, float) and name in units:
         unit = variable.unit(units[name])
         if unit is not variable.units[0]:
-            return f"{patient.describe(name)} ({float(f'{unit.from_standard(value):.4g}'):.10g} {unit.symbol})"
+            return f"{patient.describe(name)} ({quantity(value, unit)})"
     return patient.describe(name)

@@ -89,9 +89,9 @@ def _read(name: str, value: Value, text: str, unit: str | None, likely_unit: str
     echo = ""
     if given is not of_field:
         other = of_field if given is standard else standard
-        echo = f"{_quantity(value, given)} = {_quantity(value, other)}"
+        echo = f"{quantity(value, given)} = {quantity(value, other)}"
     elif given is not standard or text.strip().removesuffix("%") != _amount(value, standard):
-        echo = f"{'Taken as' if number.bound else '='} {_quantity(value, standard)}"
+        echo = f"{'Taken as' if number.bound else '='} {quantity(value, standard)}"
     return {"echo": echo, "amounts": amounts, "unit": given.symbol if given.offered else None}
 
 
@@ -108,7 +108,7 @@ def _amount(value: float, unit: Unit) -> str:
     return f"{amount:.0f}" if amount >= 1000 else f"{float(f'{amount:.4g}'):.10g}"
 
 
-def _quantity(value: float, unit: Unit) -> str:
+def quantity(value: float, unit: Unit) -> str:
     return f"{_amount(value, unit)} {unit.symbol}".rstrip()
 
 

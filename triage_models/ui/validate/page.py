@@ -2,38 +2,26 @@
 
 from itertools import groupby
 from typing import Any
-from zlib import crc32
 
 import streamlit as st
 
-from triage_models.calculators import CALCULATORS
 from triage_models.charts.evidence_style import Chart
 from triage_models.inference.model import Model
-from triage_models.inference.served import served_model
 from triage_models.reports.markdown import as_text
 from triage_models.ui.column_choices import show_columns, show_questions
-from triage_models.ui.uploads import Work, show_failure, upload_box, work_of
+from triage_models.ui.uploads import Work, bring_into_sight, choose_model, show_failure, upload_box, work_of
 from triage_models.ui.validate.answers import ask, show_questions_and_answers
 from triage_models.ui.validate.job import read_headers, validate
 from triage_models.wording import STATUS
-
-# Not while a list is open, as scrolling would close it.
-_BRING_INTO_SIGHT = """if (!document.querySelector("[role=listbox]"))
-    document.querySelector(".st-key-verdict").scrollIntoView({ block: "nearest" });"""
 
 
 def validate_page() -> None:
     st.title("Validate", anchor=False)
     st.caption("See how a model does on your own patients: one a row, with what happened. Leave out their names.")
     work = work_of("validate")
-    name = work.choose(
-        "Calculator",
-        CALCULATORS,
-        "calculator",
-        format_func=lambda name: f"{CALCULATORS[name].title}: {CALCULATORS[name].summary}",
-    )
+    model = choose_model(work)
     if upload_box(work):
-        _show_upload(served_model(name), work)
+        _show_upload(model, work)
     st.caption(f"Only whoever runs this server can recalibrate or refit a model. {STATUS}")
 
 
@@ -52,9 +40,7 @@ def _show_upload(model: Model, work: Work) -> None:
             if "verdict" in news:
                 _show_verdict(news, work)
             if said := news.get("reasons") or news.get("refusal"):
-                # A script runs when its text changes, and so once for each new answer.
-                script = f'<script data-said="{crc32(repr(said).encode())}">{_BRING_INTO_SIGHT}</script>'
-                st.html(script, unsafe_allow_javascript=True)
+                bring_into_sight("verdict", said)
         show_questions(model, news, work)
         show_columns(model, news, work)
         _show_report(news.get("blocks", ()), work)
