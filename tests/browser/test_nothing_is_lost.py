@@ -207,6 +207,16 @@ def test_a_records_complaint_is_added_where_the_same_word_was_typed_as_denied(pa
     expect(field(page, "complaint").locator(".chip.flagged")).to_contain_text("Chest pain")
 
 
+def test_the_page_says_that_it_is_reading_for_as_long_as_a_record_takes(page):
+    page.clock.install()
+    visit(page, age="67")
+    with page.expect_request("**/bundle"):
+        page.route("**/bundle", lambda route: None)
+        upload(page, observation("8867-4", 118, "/min"))
+    page.clock.fast_forward(MINUTE // 2)
+    expect(page.locator(".notice")).to_contain_text("Reading the file")
+
+
 def test_a_record_fills_the_bed_that_its_button_names(page):
     visit(page, pulse="80")
     enter(page, pulse="")

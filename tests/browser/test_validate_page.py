@@ -90,6 +90,13 @@ def test_questions_are_answered_on_a_phone_and_the_answers_are_kept(page):
     expect(page.get_by_text("Era: pandemic.").first).to_be_visible()
 
 
+def test_the_control_that_a_question_points_to_is_in_sight(page):
+    upload(page, fictional_patients(300).rename(columns={"LDH (U/L)": "LDH first draw"}))
+    choose(page, "Outcome: Death in hospital", "outcome")
+    expect(page.get_by_role("button", name="Yes: read LDH")).to_be_in_viewport(timeout=PATIENCE)
+    expect(page.get_by_role("heading", name="No verdict yet")).to_be_in_viewport()
+
+
 def test_after_a_restart_the_page_asks_for_the_file_and_keeps_the_choices(start_server, new_page):
     server = start_server()
     page = new_page(base_url=server.url)

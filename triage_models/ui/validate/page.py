@@ -39,9 +39,9 @@ def _show_upload(model: Model, work: Work) -> None:
             show_failure(news, "This file cannot be validated yet.")
             if "verdict" in news:
                 _show_verdict(news, work)
+            show_questions(model, news, work)
             if said := news.get("reasons") or news.get("refusal"):
                 bring_into_sight("verdict", said)
-        show_questions(model, news, work)
         show_columns(model, news, work)
         _show_report(news.get("blocks", ()), work)
 

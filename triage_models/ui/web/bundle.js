@@ -5,7 +5,7 @@ import { notify, question, tell } from "./dialogs.js";
 import { bullets, button, dayAndClock, h, twoLines } from "./dom.js";
 import { segments } from "./fields.js";
 import { newestEntry, write } from "./observations.js";
-import { ask, Failed, Refused } from "./server.js";
+import { ask, Failed, PATIENCE_WITH_A_RECORD, Refused } from "./server.js";
 import { undoably } from "./undo.js";
 import { admit, currentBed, isFree, touch } from "./ward.js";
 
@@ -88,7 +88,10 @@ function preview(site, bed, { patient, values, unread, whyUnread, skipped, skipp
     ],
     lines.length > 0 && [h("h3", {}, "To fill in"), bullets(lines)],
     !Object.keys(values).length && h("p", {}, "It holds no value that can be used."),
-    skippedCount > 0 && [h("h3", {}, `Not used: ${skippedCount}`), bullets(skipped.slice(0, SKIPPED_IN_SIGHT))],
+    skippedCount > 0 && [
+      h("h3", {}, `Not used: ${skippedCount.toLocaleString("en")}`),
+      bullets(skipped.slice(0, SKIPPED_IN_SIGHT)),
+    ],
     rest.length > 0 && h("details", {}, h("summary", {}, "The rest"), bullets(rest)),
   );
 }
@@ -140,7 +143,7 @@ export function bundleUpload(sheet) {
     const [file] = picker.files;
     const { bed } = sheet;
     if (!file) return;
-    notify("Reading the file…");
+    notify("Reading the file…", null, PATIENCE_WITH_A_RECORD);
     const read = await ask("bundle", file).catch((error) => ({ error }));
     picker.value = "";
     notify("");

@@ -49,8 +49,8 @@ export const withdrawQuestion = () => withdraw?.();
 
 let expiry;
 
-export function notify(text, action) {
+export function notify(text, action, lasts = NOTICE_LASTS) {
   clearTimeout(expiry);
   fill(notices, text && h("span", {}, text), action);
-  expiry = setTimeout(() => fill(notices), NOTICE_LASTS);
+  expiry = setTimeout(() => fill(notices), lasts);
 }

@@ -1,7 +1,7 @@
 /** Talking to the server, and knowing whether it can be reached. */
 
 const PATIENCE = 15_000;
-const PATIENCE_WITH_A_RECORD = 60_000;
+export const PATIENCE_WITH_A_RECORD = 60_000;
 const CHECK_EVERY = 2000;
 export const RETRY_AFTER = 2000;
 export const NO_CONNECTION = "No connection: not up to date";
