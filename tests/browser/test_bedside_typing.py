@@ -277,3 +277,15 @@ def test_a_box_emptied_key_by_key_keeps_the_unit_on_show_and_a_tap_changes_it(pa
             unit.click()
         page.keyboard.type("12\n", delay=50)
         expect_risk_of(page, "bs-ewm", age=70, crp=expected)
+
+
+def test_a_number_typed_over_one_that_named_its_unit_is_in_the_unit_on_show(page):
+    visit(page, "bs-ewm", age="70", crp="9 mg/dL")
+    enter(page, crp="12")
+    expect(box(page, "crp")).to_have_value("12")
+    expect(field(page, "crp").locator(".unit")).to_have_text("mg/dL")
+    expect_risk_of(page, "bs-ewm", age=70, crp=120)
+    visit(page, temperature="101.3")
+    enter(page, temperature="39")
+    expect(field(page, "temperature").locator(".unit")).to_have_text("°C")
+    expect_risk_of(page, "critical-illness", age=70, temperature=39)

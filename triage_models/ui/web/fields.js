@@ -90,10 +90,16 @@ export function setText(input, text) {
 }
 
 export function numberField(field, sheet) {
-  // The unit that new typing is in, and the one that the entry was read in, which its text or its size may have settled.
+  // The unit of the box, and the one that the entry was read in, which its text or its size may have settled.
   let unit, readIn;
   let isConvertible = false;
-  const input = textInput(field, sheet, { inputmode: "decimal" }, () => unit);
+  const input = textInput(field, sheet, { inputmode: "decimal" }, unitOfTyping);
+
+  /** Always the one on show: 12 typed over "9 mg/dL" is in mg/dL. */
+  function unitOfTyping() {
+    if (symbol.textContent !== unit) chooseUnit(sheet.bed, field, symbol.textContent);
+    return symbol.textContent;
+  }
 
   // A value that was accepted keeps its quantity. One still being typed, or refused, is given the new unit.
   function nextUnit() {
