@@ -1,13 +1,13 @@
 /** "Fill from a FHIR bundle". Nothing is written until the user has seen the values and said whose they are. */
 
-import { describe, newPatient, twoLines } from "./beds.js";
-import { notify, question } from "./dialogs.js";
-import { bullets, button, dayAndClock, h } from "./dom.js";
+import { describe, newPatient } from "./beds.js";
+import { notify, question, tell } from "./dialogs.js";
+import { bullets, button, dayAndClock, h, twoLines } from "./dom.js";
 import { segments } from "./fields.js";
 import { newestEntry, write } from "./observations.js";
-import { ask, Failed, Refused } from "./server.js";
+import { ask, Failed, PATIENCE_WITH_A_RECORD, Refused } from "./server.js";
 import { undoably } from "./undo.js";
-import { admit, currentBed, isEmpty, touch } from "./ward.js";
+import { admit, currentBed, isFree, touch } from "./ward.js";
 
 const SKIPPED_IN_SIGHT = 5;
 
@@ -31,6 +31,9 @@ function clashes(site, bed, values) {
   });
 }
 
+/** Split only where this field's items are joined: a comma does not end a denial, as in "denies fever, chest pain". */
+const itemsIn = (text, joinedBy) => text.split(joinedBy.trim()).map((item) => item.trim().toLowerCase());
+
 /** What to write on the bed. Injuries and complaints add up. */
 function merged(site, bed, values, choices) {
   const entries = Object.entries(values).flatMap(([name, value]) => {
@@ -39,14 +42,8 @@ function merged(site, bed, values, choices) {
     const choice = choices.find((each) => each.name === name);
     if (joinedBy && own) {
       const typed = own.text.replace(/[\s,;]+$/, "");
-      const parts = typed.toLowerCase().split(/\s*[,;]\s*/);
-      const added = value.parts.filter(
-        (part) =>
-          !part
-            .toLowerCase()
-            .split(/\s*[,;]\s*/)
-            .every((each) => parts.includes(each)),
-      );
+      const held = itemsIn(typed, joinedBy);
+      const added = value.parts.filter((part) => itemsIn(part, joinedBy).some((each) => !held.includes(each)));
       return added.length ? [[name, { text: [typed, ...added].join(joinedBy), at: Math.max(own.at, value.at) }]] : [];
     }
     return (choice ? choice.isUsed : !own || isNewer(value, own)) ? [[name, value]] : [];
@@ -91,14 +88,17 @@ function preview(site, bed, { patient, values, unread, whyUnread, skipped, skipp
     ],
     lines.length > 0 && [h("h3", {}, "To fill in"), bullets(lines)],
     !Object.keys(values).length && h("p", {}, "It holds no value that can be used."),
-    skippedCount > 0 && [h("h3", {}, `Not used: ${skippedCount}`), bullets(skipped.slice(0, SKIPPED_IN_SIGHT))],
+    skippedCount > 0 && [
+      h("h3", {}, `Not used: ${skippedCount.toLocaleString("en")}`),
+      bullets(skipped.slice(0, SKIPPED_IN_SIGHT)),
+    ],
     rest.length > 0 && h("details", {}, h("summary", {}, "The rest"), bullets(rest)),
   );
 }
 
 function destinations(offer, bed) {
   if (!Object.keys(offer.values).length && !offer.unread.length) return [];
-  if (isEmpty(bed)) return [{ value: "new", label: `Fill ${bed.label}`, main: true }];
+  if (isFree(bed)) return [{ value: "new", label: `Fill ${bed.label}`, main: true }];
   // A real patient's values must not be marked as fictional, nor mixed with an example's.
   if (bed.isExample) return [newPatient()];
   return [{ value: "same", label: twoLines(`Add to ${bed.label}`, describe(bed)) }, newPatient()];
@@ -143,14 +143,12 @@ export function bundleUpload(sheet) {
     const [file] = picker.files;
     const { bed } = sheet;
     if (!file) return;
-    notify("Reading the file…");
+    notify("Reading the file…", null, PATIENCE_WITH_A_RECORD);
     const read = await ask("bundle", file).catch((error) => ({ error }));
     picker.value = "";
     notify("");
-    if (read.error) {
-      const choices = [{ label: "Close", main: true }];
-      await question({ title: "Nothing was filled", body: h("p", {}, reasonFor(read.error)), choices });
-    } else if (bed === currentBed()) await propose(read.now, read.then, sheet);
+    if (read.error) await tell("Nothing was filled", h("p", {}, reasonFor(read.error)));
+    else if (bed === currentBed()) await propose(read.now, read.then, sheet);
     else notify("The bed changed while the file was read, so nothing was filled.");
   }
 

@@ -42,13 +42,15 @@ export function question({ title, body, choices, dismissible = true }) {
   return queue;
 }
 
+export const tell = (title, body) => question({ title, body, choices: [{ label: "Close", main: true }] });
+
 /** Closes the open question unanswered. */
 export const withdrawQuestion = () => withdraw?.();
 
 let expiry;
 
-export function notify(text, action) {
+export function notify(text, action, lasts = NOTICE_LASTS) {
   clearTimeout(expiry);
   fill(notices, text && h("span", {}, text), action);
-  expiry = setTimeout(() => fill(notices), NOTICE_LASTS);
+  expiry = setTimeout(() => fill(notices), lasts);
 }
