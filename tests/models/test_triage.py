@@ -128,6 +128,22 @@ def test_lactate_and_oxygen_raise_both_risks(normal, mild, grave):
         assert grave[name].risk > 2 * normal[name].risk
 
 
+@pytest.mark.parametrize(
+    ("complaint", "finding"),
+    [
+        ("fever, on chemo", {}),
+        ("cough", {"temperature": 38.6, "immunosuppressed": "yes"}),
+        ("thirst, vomiting", {"glucose": 540}),
+        ("fever", {"lactate": 6}),
+        ("wheeze", {"spo2": "96% on 15L"}),
+    ],
+)
+def test_a_child_who_is_grave_by_what_the_model_cannot_see_gets_a_floor_and_no_figure(complaint, finding):
+    with pytest.raises(InputError, match="too few children") as refusal:
+        child(9, 0, complaint, **finding)
+    assert refusal.value.triage_floor == 2
+
+
 def test_an_intubation_that_is_only_in_the_complaint_leaves_the_figure_provisional():
     assert triage("intubated").provisional and not triage("intubated", intubated="yes").provisional
 

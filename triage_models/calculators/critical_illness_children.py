@@ -3,7 +3,7 @@
 from triage_models.calculators.features import Feature, Standardisation
 from triage_models.clinical.ages import ADULT_AGE
 from triage_models.clinical.catalogue.bedside import AVPU, TRIAGE_LEVEL
-from triage_models.clinical.flags import children, signs
+from triage_models.clinical.flags import blood_tests, children, signs
 from triage_models.clinical.flags.criteria import AllOf, AnyOf, Meeting
 from triage_models.clinical.formula import Rule
 from triage_models.clinical.triage_floor import LEVEL_1_RULES
@@ -43,8 +43,9 @@ FEATURES = (
     *CONDITIONS,
 )
 
-# The records hold no consciousness, and too many of their alarming numbers are slips of the pen: of children charted
-# with a low pressure, nine in ten went home. Fitted to those, a child in shock scored under 4%.
+# The records hold no consciousness, oxygen, blood test or immunosuppression. Too many of their alarming numbers are
+# slips of the pen: of children charted with a low pressure, nine in ten went home. Fitted to those, a child in shock
+# scored under 4%.
 TOO_ILL = Meeting(
     "The records that the model learned from hold too few children as ill as this one may be, so any figure would be "
     "too low. Go by the red flags.",
@@ -52,9 +53,11 @@ TOO_ILL = Meeting(
         signs.CHILD,
         AnyOf(
             *LEVEL_1_RULES,
+            *blood_tests.FLAGS,
             children.HYPOTENSIVE,
             AllOf(children.FAST_PULSE, children.FAST_BREATHING),
-            AllOf(children.YOUNG_INFANT, signs.FEVER),
+            AllOf(AnyOf(children.YOUNG_INFANT, signs.IMMUNOSUPPRESSED), signs.FEVER),
+            lambda fio2: fio2 >= 50,
             lambda gcs, avpu, intubated: (gcs <= 13) | (avpu >= AVPU.codes["V"]) | (intubated == 1),
             lambda complaint: complaint.any(lambda each: each.level == 1),
         ),
