@@ -144,6 +144,10 @@ def test_a_child_who_is_grave_by_what_the_model_cannot_see_gets_a_floor_and_no_f
     assert refusal.value.triage_floor == 2
 
 
+def test_a_lactate_that_is_only_in_the_complaint_leaves_the_figure_provisional():
+    assert triage("weakness, lactate 7").provisional and not triage("weakness, lactate 7", lactate=7).provisional
+
+
 def test_an_intubation_that_is_only_in_the_complaint_leaves_the_figure_provisional():
     assert triage("intubated").provisional and not triage("intubated", intubated="yes").provisional
 

@@ -16,7 +16,7 @@ from triage_models.clinical.flags.signs import is_pregnant, most_gcs
 from triage_models.clinical.formula import Rule
 from triage_models.clinical.units import UREA_PER_BUN
 
-_TYPED_VITALS = ("sbp", "pulse", "respiratory_rate", "spo2", "temperature", "gcs")
+_SCORED_FROM_A_FIELD = ("sbp", "pulse", "respiratory_rate", "spo2", "temperature", "gcs", "lactate")
 _MALE = SEX.codes["male"]
 
 # In 10⁹/L. Above these, a count is far more often a low one that was counted per µL.
@@ -164,7 +164,7 @@ QUERIES: tuple[Rule, ...] = (
         _differential_is_off,
         reads=tuple(f"{cell}_pct" for cell in DIFFERENTIAL),
     ),
-    *map(_only_in_the_complaint, _TYPED_VITALS),
+    *map(_only_in_the_complaint, _SCORED_FROM_A_FIELD),
     Rule(
         "the complaint says intubated, and the figure counts it only from its own field",
         lambda complaint, intubated: says(complaint, "intubated") & (intubated != 1),
