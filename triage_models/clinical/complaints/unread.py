@@ -4,6 +4,7 @@ import re
 from itertools import groupby, pairwise, takewhile
 
 from triage_models.clinical.complaints.findings import VITAL_SITES, Finding
+from triage_models.clinical.complaints.lexicon import lexicon
 from triage_models.clinical.complaints.tokens import Token
 from triage_models.clinical.complaints.typos import is_ordinary
 from triage_models.clinical.complaints.vocabulary import TAGS
@@ -14,6 +15,21 @@ _NOT = {"not", "wont", "isnt", "doesnt", "didnt", "hasnt", "dont", "wasnt", "no 
 # What it is grave to lack.
 _POWERS = {"sound", "sounds", "noise", "cry", "tone", "output", "effort", "reflexes", "gag", "life", "air", "flow"}
 _IDLE_SYMPTOMS = {"problem", "displaced", "discharge", "abnormal"}
+# Beside minor complaints alone, these name nothing new.
+_IDLE_BESIDE_MINOR = {"skin", "scan", "lab", "joint", "blocked"}
+_FOUND_NORMAL = {"intact", "normal", "ok", "fine", "neg", "negative", "nad", "wnl", "unremarkable"}
+# The word before one of these is a brand or a pastime.
+_NAMED_BY_A_WORD = {
+    *("cream", "ointment", "gel", "lotion", "shampoo", "lozenges", "dressing", "bandage", "tape", "brace"),
+    *("class", "lesson", "practice", "match", "tournament", "shoes", "boots"),
+}
+# What it is no emergency to be unable to do. To get up, come round or sit still is another matter.
+_CHORE = re.compile(
+    r" (?:seem to |really |even |quite )?(?:reach|chew|bite|sit|kneel|squat|bend|straighten|drive|reverse|wear|fit|put"
+    r"|write|type|play|train|run|carry|work|attend|afford|find|book|wait|let|take|heal|shift|budge|remove|smoke|like"
+    r"|want|need|mind|bother|help|come (?:off|out)|go (?:down|to)|get (?:rid|it|them|an?|my))(?:s|ed|ing)?\b"
+    r"(?! (?:up|still|upright|(?:a )?breath|words?|air|sense)\b)"
+)
 _CLAUSE_ENDS = {",", ".", ";", "\n", "but"}
 _CHANGE_OR_LIKENESS = re.compile(
     r"\b(?:now|suddenly|keeps|going|gone|went|turned|turning|became|(?<!would )like|looks|looking|too|than|only)\b"
@@ -30,7 +46,10 @@ def unread(text: str, tokens: list[Token], unused: set[int], present: list[Findi
     """The words that are not known, and the clauses of known words whose sense is not."""
     if not unused and _MAY_BE_UNREAD.isdisjoint([token.kind for token in tokens]):
         return []
-    found = _words(tokens, unused)
+    is_in_doubt = any("details" in TAGS[finding.complaint.key] for finding in present)
+    is_minor = bool(present) and all(finding.complaint.group in _MINOR_GROUPS for finding in present)
+    chores = set() if is_in_doubt or not present else _chores(text, tokens)
+    found = _words(tokens, unused, chores | (_idle(tokens, unused, present) if is_minor else set()))
     if found or any(finding.complaint.red_flag for finding in present):
         return found
     # A bare site is taken for a pain there, but something else may have been said of it.
@@ -41,23 +60,37 @@ def unread(text: str, tokens: list[Token], unused: set[int], present: list[Findi
         and all(each.start == each.end and tokens[each.start].kind == "site" for each in present)
     ):
         return told
-    is_in_doubt = any("details" in TAGS[finding.complaint.key] for finding in present)
-    is_minor = bool(present) and all(finding.complaint.group in _MINOR_GROUPS for finding in present)
     clauses = (list(run) for ends, run in groupby(tokens, lambda token: token.text in _CLAUSE_ENDS) if not ends)
     for clause in clauses:
         typed = text[clause[0].start : clause[-1].end]
-        if (not is_minor and _tells_of_a_loss(clause)) or _tells_of_the_patient(clause, typed, is_in_doubt):
+        if (not is_minor and _tells_of_a_loss(clause, chores)) or _tells_of_the_patient(clause, typed, is_in_doubt):
             found.append(typed)
         elif is_in_doubt:
             found += [token.text for token in clause if _sort(token) == "everyday" and is_ordinary(token.text)]
     return found
 
 
-def _words(tokens: list[Token], unused: set[int]) -> list[str]:
+def _chores(text: str, tokens: list[Token]) -> set[int]:
+    """Where in the text each "can't" or "won't" starts that speaks of a mere chore: "can't kneel", "won't come off"."""
+    return {token.start for token in tokens if _is_negative(token) and _CHORE.match(text, token.end)}
+
+
+def _idle(tokens: list[Token], unused: set[int], present: list[Finding]) -> set[int]:
+    """Where each site or symptom starts that adds nothing to these minor complaints, such as a site named again."""
+    found = {finding.complaint for finding in present}
+    return {
+        token.start
+        for token in map(tokens.__getitem__, unused)
+        if token.names[0] in _IDLE_BESIDE_MINOR or not found.isdisjoint(lexicon().of_site.get(token.names[0], ()))
+    }
+
+
+def _words(tokens: list[Token], unused: set[int], idle: set[int]) -> list[str]:
     """The words that made no finding, and the results that were not read: "trop 450"."""
     unread: dict[int, str] = {}
     for position, token in enumerate(tokens):
-        if (token.kind == "unknown" or position in unused) and not _is_beside_the_point(tokens, position):
+        is_unread = (token.kind == "unknown" or position in unused) and token.start not in idle
+        if is_unread and not _is_beside_the_point(tokens, position):
             unread[position] = token.text
         elif token.kind == "number" and position:
             named = position - 2 if position > 1 and tokens[position - 1].text == ":" else position - 1
@@ -78,6 +111,8 @@ def _is_beside_the_point(tokens: list[Token], position: int) -> bool:
         return True
     if token.kind == "site" and any(_sort(each) == "reassuring" for each in before[:1] + after[:3]):
         return True
+    if token.kind == "unknown" and after and (after[0].text in _FOUND_NORMAL or after[0].text in _NAMED_BY_A_WORD):
+        return True
     is_power = token.text in _POWERS or (token.kind == "site" and token.names[0] in VITAL_SITES)
     listed = takewhile(lambda each: each.kind != "filler" or _sort(each) in ("degree", "place", "everyday"), before)
     return not is_power and any(each.kind in ("no", "denies") for each in listed)
@@ -92,10 +127,14 @@ def _sort(token: Token) -> str:
     return token.names[0] if token.kind == "filler" else token.kind
 
 
-def _tells_of_a_loss(clause: list[Token]) -> bool:
+def _is_negative(token: Token) -> bool:
+    return token.text in _NOT or token.names == ("unable",)
+
+
+def _tells_of_a_loss(clause: list[Token], chores: set[int]) -> bool:
     """Whether a "not" or "can't" speaks of everyday words: "not making a sound", "doesn't know her daughter"."""
     return any(
-        (token.text in _NOT or token.names == ("unable",)) and _sort(following) in ("everyday", "person")
+        _is_negative(token) and token.start not in chores and _sort(following) in ("everyday", "person")
         for token, following in pairwise(clause)
     )
 
