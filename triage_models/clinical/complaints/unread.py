@@ -16,7 +16,8 @@ _NOT = {"not", "wont", "isnt", "doesnt", "didnt", "hasnt", "dont", "wasnt", "no 
 _POWERS = {"sound", "sounds", "noise", "cry", "tone", "output", "effort", "reflexes", "gag", "life", "air", "flow"}
 _IDLE_SYMPTOMS = {"problem", "displaced", "discharge", "abnormal"}
 # Beside minor complaints alone, these name nothing new.
-_IDLE_BESIDE_MINOR = {"skin", "scan", "lab", "joint", "blocked"}
+_IDLE_BESIDE_MINOR = {"skin", "scan", "lab", "joint", "blocked", "nose"}
+_SMALL_SITES = {"finger", "toe", "wrist", "ankle", "knee", "elbow", "ear", "tooth"}
 _FOUND_NORMAL = {"intact", "normal", "ok", "fine", "neg", "negative", "nad", "wnl", "unremarkable"}
 # The word before one of these is a brand or a pastime.
 _NAMED_BY_A_WORD = {
@@ -54,11 +55,7 @@ def unread(text: str, tokens: list[Token], unused: set[int], present: list[Findi
         return found
     # A bare site is taken for a pain there, but something else may have been said of it.
     told = [token.text for token in tokens if _sort(token) == "everyday"]
-    if (
-        len(told) > 1
-        and present
-        and all(each.start == each.end and tokens[each.start].kind == "site" for each in present)
-    ):
+    if len(told) > 1 and present and all(_is_bare_site(tokens, each) for each in present):
         return told
     clauses = (list(run) for ends, run in groupby(tokens, lambda token: token.text in _CLAUSE_ENDS) if not ends)
     for clause in clauses:
@@ -68,6 +65,11 @@ def unread(text: str, tokens: list[Token], unused: set[int], present: list[Findi
         elif is_in_doubt:
             found += [token.text for token in clause if _sort(token) == "everyday" and is_ordinary(token.text)]
     return found
+
+
+def _is_bare_site(tokens: list[Token], finding: Finding) -> bool:
+    token = tokens[finding.start]
+    return finding.start == finding.end and token.kind == "site" and token.names[0] not in _SMALL_SITES
 
 
 def _chores(text: str, tokens: list[Token]) -> set[int]:
