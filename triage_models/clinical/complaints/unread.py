@@ -18,15 +18,16 @@ _IDLE_SYMPTOMS = {"problem", "displaced", "discharge", "abnormal"}
 # Beside minor complaints alone, these name nothing new.
 _IDLE_BESIDE_MINOR = {"skin", "scan", "lab", "joint", "blocked", "nose"}
 _SMALL_SITES = {"finger", "toe", "wrist", "ankle", "knee", "elbow", "ear", "tooth"}
-_FOUND_NORMAL = {"intact", "normal", "ok", "fine", "neg", "negative", "nad", "wnl", "unremarkable"}
-# The word before one of these is a brand or a pastime.
-_NAMED_BY_A_WORD = {
+# The word before one of these is a normal finding, a plan, a brand or a pastime.
+_MAKES_HARMLESS = {
+    *("intact", "normal", "ok", "fine", "neg", "negative", "test neg", "test negative", "nad", "wnl", "unremarkable"),
+    *("non tender", "nontender", "preserved", "booked", "advised"),
     *("cream", "ointment", "gel", "lotion", "shampoo", "lozenges", "dressing", "bandage", "tape", "brace"),
     *("class", "lesson", "practice", "match", "tournament", "shoes", "boots"),
 }
 # What it is no emergency to be unable to do. To get up, come round or sit still is another matter.
 _CHORE = re.compile(
-    r" (?:seem to |really |even |quite )?(?:reach|chew|bite|sit|kneel|squat|bend|straighten|drive|reverse|wear|fit|put"
+    r" (?:seem to |really |even |quite )?(?:reach|chew|bite|sit|kneel|squat|bend|straighten|twist|drive|reverse|wear|fit|put"
     r"|write|type|play|train|run|carry|work|attend|afford|find|book|wait|let|take|heal|shift|budge|remove|smoke|like"
     r"|want|need|mind|bother|help|come (?:off|out)|go (?:down|to)|get (?:rid|it|them|an?|my))(?:s|ed|ing)?\b"
     r"(?! (?:up|still|upright|(?:a )?breath|words?|air|sense)\b)"
@@ -113,7 +114,7 @@ def _is_beside_the_point(tokens: list[Token], position: int) -> bool:
         return True
     if token.kind == "site" and any(_sort(each) == "reassuring" for each in before[:1] + after[:3]):
         return True
-    if token.kind == "unknown" and after and (after[0].text in _FOUND_NORMAL or after[0].text in _NAMED_BY_A_WORD):
+    if token.kind == "unknown" and after and after[0].text in _MAKES_HARMLESS:
         return True
     is_power = token.text in _POWERS or (token.kind == "site" and token.names[0] in VITAL_SITES)
     listed = takewhile(lambda each: each.kind != "filler" or _sort(each) in ("degree", "place", "everyday"), before)
