@@ -23,6 +23,11 @@ PLAIN_WORD = re.compile(r"[a-z]+|[\d/]+|\+{2,3}")
 _BRITISH = re.compile(r"[ao]e(?=[a-z]{2}|a)")
 _WITH_ITS_ACCENTS = re.compile(".[\u0300-\u036f]*", re.DOTALL)
 _NOT_PLAIN = re.compile(r"['[\]|=\t\\]")
+_SHORT_IS = re.compile(
+    r"\b(?:head|face|mouth|tongue|throat|neck|chest|heart|belly|tummy|stomach|back|arm|hand|leg|foot|eye|skin|side"
+    r"|pain|rash|speech|voice|vision|sight|breathing|colou?r|sugar)['’](?=s\b)",
+    re.IGNORECASE,
+)
 _PLAIN = str.maketrans(
     {"'": "", "’": "", "–": " - ", "—": " - ", "−": "-", "[": "(", "]": ")", "|": ";", "=": ":", "\t": ":", "\\": "/"}
 )
@@ -36,6 +41,8 @@ def plain(text: str) -> tuple[str, Sequence[int]]:
         letter.start(): unicodedata.normalize("NFKC", letter[0]).lower().translate(_PLAIN)
         for letter in _WITH_ITS_ACCENTS.finditer(text)
     }
+    # "His mouth's drooping" speaks of one mouth.
+    pieces |= {match.end() - 1: " i" for match in _SHORT_IS.finditer(text)}
     return "".join(pieces.values()), [place for place, piece in pieces.items() for _ in piece]
 
 
