@@ -26,6 +26,8 @@ def floor(age, complaint, **fields):
         (25, "GSW to foot", 2),
         (25, "38 weeks, cord felt in vagina", 1),
         (25, "on ventilator", 1),
+        (25, "throat slashed, bubbling", 1),
+        (25, "purple, snoring resps", 1),
         (0.5, "floppy", 1),
         (20, "sudden R chest pain, cannot get full breath", 2),
         (25, "thyroid storm", 2),

@@ -27,9 +27,9 @@ _MAKES_HARMLESS = {
 }
 # What it is no emergency to be unable to do. To get up, come round or sit still is another matter.
 _CHORE = re.compile(
-    r" (?:seem to |really |even |quite )?(?:reach|chew|bite|sit|kneel|squat|bend|straighten|twist|drive|reverse|wear|fit|put"
-    r"|write|type|play|train|run|carry|work|attend|afford|find|book|wait|let|take|heal|shift|budge|remove|smoke|like"
-    r"|want|need|mind|bother|help|come (?:off|out)|go (?:down|to)|get (?:rid|it|them|an?|my))(?:s|ed|ing)?\b"
+    r" (?:seem to |really |even |quite )?(?:reach|chew|bite|sit|kneel|squat|bend|straighten|twist|drive|reverse|wear"
+    r"|fit|put|type|train|run|carry|work|attend|afford|book|wait|let|heal|shift|budge|remove|smoke|need|mind|bother"
+    r"|help|come (?:off|out)|go (?:down|to)|get (?:rid|it|them|an?|my)|take \w+ (?:back|off))(?:s|ed|ing)?\b"
     r"(?! (?:up|still|upright|(?:a )?breath|words?|air|sense)\b)"
 )
 _CLAUSE_ENDS = {",", ".", ";", "\n", "but"}
@@ -51,7 +51,7 @@ def unread(text: str, tokens: list[Token], unused: set[int], present: list[Findi
     is_in_doubt = any("details" in TAGS[finding.complaint.key] for finding in present)
     is_minor = bool(present) and all(finding.complaint.group in _MINOR_GROUPS for finding in present)
     chores = set() if is_in_doubt or not present else _chores(text, tokens)
-    found = _words(tokens, unused, chores | (_idle(tokens, unused, present) if is_minor else set()))
+    found = _words(tokens, unused, chores | _idle(tokens, unused, present) if unused and is_minor else chores)
     if found or any(finding.complaint.red_flag for finding in present):
         return found
     # A bare site is taken for a pain there, but something else may have been said of it.
@@ -75,7 +75,7 @@ def _is_bare_site(tokens: list[Token], finding: Finding) -> bool:
 
 def _chores(text: str, tokens: list[Token]) -> set[int]:
     """Where in the text each "can't" or "won't" starts that speaks of a mere chore: "can't kneel", "won't come off"."""
-    return {token.start for token in tokens if _is_negative(token) and _CHORE.match(text, token.end)}
+    return {token.start for token in filter(_is_negative, tokens) if _CHORE.match(text, token.end)}
 
 
 def _idle(tokens: list[Token], unused: set[int], present: list[Finding]) -> set[int]:
