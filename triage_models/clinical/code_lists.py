@@ -65,6 +65,11 @@ class CodeListColumn:
         passing = np.array([bool(test(item)) for item in self.items], dtype=bool)
         return self._among(owners[passing[mentions]])
 
+    def having(self, place: int) -> Mask:
+        """Who has the item at this place in `items`."""
+        _, mentions, owners = self.summary(_flattened)
+        return self._among(owners[mentions == place])
+
     def where(self, test: Callable[[Any], object]) -> Mask:
         """Whose whole entry passes the test."""
         if test not in self._kept:

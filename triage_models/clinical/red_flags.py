@@ -1,8 +1,7 @@
 """Findings that need a clinician now, whatever any model makes of them."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
-from operator import attrgetter, is_
+from operator import attrgetter
 
 import numpy as np
 
@@ -59,10 +58,10 @@ def raised(rules: Sequence[Flag], patients: Patients, typed_only: Iterable[Flag]
 
 def _flagged_complaints(patients: Patients) -> dict[str, Mask]:
     column, flags = patients["complaint"], {}
-    for complaint in column.items:
+    for place, complaint in enumerate(column.items):
         if not complaint.red_flag:
             continue
-        rows = column.any(partial(is_, complaint))
+        rows = column.having(place)
         vital = _BY_ADULT_LIMITS.get(complaint.key)
         if vital and (child := Review(patients).who(CHILD)) is not None:
             rows &= ~(child & says(column, vital))

@@ -1,9 +1,7 @@
 """What results say of their own limits, for any number of patients. Each function gives its notes in a fixed order."""
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import partial
 from itertools import compress, pairwise
-from operator import eq
 from typing import NamedTuple
 
 import numpy as np
@@ -105,10 +103,10 @@ def _not_counted(entry: Injuries | ParsedComplaint) -> str:
 
 
 def _rare_complaints(column: CodeListColumn, rare: tuple[str, ...]) -> Iterator[NoteColumn]:
-    entered = {item.label: item for item in column.items if isinstance(item, Complaint)} if rare else {}
+    entered = {item.label: at for at, item in enumerate(column.items) if isinstance(item, Complaint)} if rare else {}
     for label in sorted(entered.keys() & rare):
         text = f"The risk may be far higher than shown. {label}: the model learned from too few such patients."
-        yield NoteColumn("caution", text, column.any(partial(eq, entered[label])))
+        yield NoteColumn("caution", text, column.having(entered[label]))
 
 
 def _beyond_training(prediction: Prediction) -> Iterator[NoteColumn]:

@@ -1,21 +1,15 @@
 """What each injury or complaint adds to a risk, in log-odds."""
 
 from functools import cached_property
-from operator import attrgetter
 
 import numpy as np
 
 from triage_models.clinical.arrays import Values
 from triage_models.clinical.code_lists import CodeListColumn
 from triage_models.clinical.complaints import COMPLAINTS, Complaint, ParsedComplaint, read_complaint
+from triage_models.clinical.flags.in_complaint import says
 from triage_models.clinical.icd10 import Injury
 from triage_models.inference.card import Schema
-
-_UNKNOWN_WORDS = attrgetter("unknown")
-
-
-def _has_a_query(entry: object) -> bool:
-    return isinstance(entry, ParsedComplaint) and bool(entry.suspected)
 
 
 class Weights(Schema):
@@ -52,11 +46,13 @@ class Weights(Schema):
         if not (self.complaints or self.groups):
             return gravest
         # A word that was not understood may be the real complaint, so it counts as an average one.
-        return np.where(column.where(_UNKNOWN_WORDS), np.maximum(gravest, 0), gravest)
+        return np.where(says(column, "unknown"), np.maximum(gravest, 0), gravest)
 
     def stated(self, column: CodeListColumn) -> Values:
         highest = column.reduce(np.maximum, [self.of(item) for item in column.items], 0.0)
-        for row in np.flatnonzero((highest > 0) & column.where(_has_a_query)):
+        if not (self.complaints or self.groups):
+            return highest
+        for row in np.flatnonzero((highest > 0) & says(column, "suspected")):
             if isinstance(entry := column.entries[column.index[row]], ParsedComplaint):
                 highest[row] = max(map(self.of, set(entry.complaints) - entry.suspected), default=0)
         return highest

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from triage_models.clinical.arrays import Mask, Values, first_known, known
 from triage_models.clinical.code_lists import CodeListColumn
-from triage_models.clinical.complaints import COMPLAINTS, ParsedComplaint
+from triage_models.clinical.complaints import COMPLAINTS
 from triage_models.clinical.complaints.qualities import QUALITIES
 from triage_models.clinical.complaints.vocabulary import CIRCUMSTANCES
 from triage_models.clinical.patients import Patients
@@ -19,11 +19,27 @@ class Facts:
     """The entries that give each fact. Many rules ask, and a table can hold as many different complaints as rows."""
 
     def __init__(self, readings: Sequence[Any]) -> None:
-        self.places: defaultdict[str, list[int]] = defaultdict(list)
+        self.places = places = defaultdict[str, list[int]](list)
         self.weeks = np.full(len(readings) + 1, np.nan)
         for place, reading in enumerate(readings):
-            for fact in _facts_in(reading):
-                self.places[fact].append(place)
+            for complaint in reading.complaints:
+                places[complaint.key].append(place)
+            for circumstance in reading.circumstances:
+                places[circumstance].append(place)
+            for quality, key in reading.qualities:
+                places[f"{quality} {key}"].append(place)
+            for complaint in reading.past:
+                places[f"past {complaint.key}"].append(place)
+            for complaint in reading.denied:
+                places[f"denied {complaint.key}"].append(place)
+            for name, _ in reading.values:
+                places[name].append(place)
+                if name != "age":
+                    places["measurement"].append(place)
+            if reading.suspected:
+                places["suspected"].append(place)
+            if reading.unknown:
+                places["unknown"].append(place)
             if reading.gestation_weeks:
                 self.weeks[place] = reading.gestation_weeks
 
@@ -34,7 +50,7 @@ def facts_of(complaint: CodeListColumn) -> Facts:
 
 def says(complaint: CodeListColumn, *facts: str) -> Mask:
     """Whose complaint gives any of these: a complaint's key, a circumstance, a "sudden headache", a "past stroke", a
-    "denied fever", a value of the input so named, any "measurement", or something "unknown"."""
+    "denied fever", a value of the input so named, any "measurement", or anything "suspected" or "unknown"."""
     places = facts_of(complaint).places
     by_entry = np.zeros(len(complaint.entries) + 1, dtype=bool)
     for fact in facts:
@@ -54,21 +70,6 @@ def is_fact(name: str) -> bool:
     if quality:
         return key in COMPLAINTS and (quality in QUALITIES or quality in ("past", "denied"))
     return name in COMPLAINTS or name in CIRCUMSTANCES or name == "unknown"
-
-
-def _facts_in(reading: ParsedComplaint) -> list[str]:
-    facts = [*reading.circumstances]
-    for complaint in reading.complaints:
-        facts.append(complaint.key)
-    for quality, key in reading.qualities:
-        facts.append(f"{quality} {key}")
-    for complaint in reading.past:
-        facts.append(f"past {complaint.key}")
-    for complaint in reading.denied:
-        facts.append(f"denied {complaint.key}")
-    for name, _ in reading.values:
-        facts += [name] if name == "age" else [name, "measurement"]
-    return [*facts, "unknown"] if reading.unknown else facts
 
 
 def with_typed_values(patients: Patients) -> Iterator[tuple[NDArray[np.intp], Patients]]:
