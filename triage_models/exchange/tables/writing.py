@@ -39,6 +39,7 @@ SHEET_ROWS = 1_048_576
 LONGEST_SHEET_TEXT = 32_767
 
 _FORMULA = r"^\s*[=+@-]"
+_MAY_START_A_FORMULA = np.array([bool(re.match(_FORMULA, f"{chr(byte)}=", re.ASCII)) for byte in range(256)])
 _HARMLESS = r"^\s*([-+]?[0-9][0-9.,]*([eE][-+]?[0-9]+)?|[-+]+)\s*$"
 _DATE_FORMATS = {
     datetime.datetime: "yyyy-mm-dd hh:mm:ss",
@@ -159,9 +160,10 @@ def _or_null(cells: pa.Array) -> pa.Array:
 
 
 def _without_formulas(cells: pa.Array) -> pa.Array:
-    # Most columns hold none of these signs, which one look at their bytes shows.
-    content = bytes(cells.buffers()[2] or b"")
-    if not any(sign in content for sign in b"=+@-"):
+    # In most columns no cell starts with a sign or a space, which one look at each first byte shows.
+    _, starts, content = cells.buffers()
+    first_bytes = np.frombuffer(content or b"\0", np.uint8).take(np.frombuffer(starts, np.int64), mode="clip")
+    if not _MAY_START_A_FORMULA.take(first_bytes).any():
         return cells
     if not (formula := pc.match_substring_regex(cells, _FORMULA)).true_count:
         return cells
