@@ -18,6 +18,8 @@ _DENOMINATORS = {"12": "months", "52": "weeks", "7": "days", "365": "days"}
 
 def plain_age(text: str) -> str:
     """One number and at most one unit. A lone `45M` is left to be refused: it is as likely a man as 45 months."""
+    if text.isdecimal():
+        return text
     plain = re.sub(r"(?<=\w)-(?=[a-z])", " ", text.strip().lower())
     plain = re.sub(r"^(?:aged? |~ ?|approx\.? |about )| old$", "", plain)
     plain = re.sub(r"^(\d+)(?: 1/2| ?½)", r"\1.5", plain)

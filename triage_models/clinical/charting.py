@@ -57,6 +57,8 @@ _HEALTHY = {"sbp": 120, "dbp": 75, "pulse": 70, "respiratory_rate": 14, "spo2": 
 
 def _as_number(name: str, entry: str) -> str | None:
     """The number that a vital sign's word, decade or range stands for. Of a range, the end further from health."""
+    if name not in _HEALTHY and name not in _WORDS:
+        return None
     text = _AROUND_A_WORD.sub("", plain_characters(entry).strip().lower())
     if name in _HEALTHY and (decade := _DECADE.fullmatch(text)):
         return str(int(decade[2]) + _IN_A_DECADE.get(decade[1], 5))

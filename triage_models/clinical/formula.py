@@ -41,4 +41,11 @@ class Rule(Formula[Mask]):
     """A sentence, and the patients of whom it is true. A comparison with a blank is never true."""
 
     def __call__(self, patients: Any) -> Mask:
-        return np.array(self.function(*map(patients.for_rules.__getitem__, self.inputs)), ndmin=1)
+        rows = self.who(patients)
+        return np.zeros(patients.size, dtype=bool) if rows is None else rows
+
+    def who(self, patients: Any) -> Mask | None:
+        """Of whom it is true, or None for nobody."""
+        rows = self.function(*map(patients.for_rules.__getitem__, self.inputs))
+        # One patient's answer is a scalar, and nearly always no. Counting it would take longer than the rule did.
+        return None if rows is np.False_ or not np.count_nonzero(rows) else np.array(rows, ndmin=1)

@@ -17,6 +17,7 @@ from triage_models.clinical.variables import Choice, Text, Value
 Column = Values | CodeListColumn
 
 _ONE_BLANK_PATIENT: dict[str, Any] = dict.fromkeys(VARIABLES, np.float64(np.nan))
+_NO_LIST = CodeListColumn((), np.arange(0))
 _LISTS = tuple(name for name, variable in VARIABLES.items() if isinstance(variable, Text))
 
 
@@ -57,7 +58,7 @@ class Patients:
 
     @cached_property
     def _blank_list(self) -> CodeListColumn:
-        return CodeListColumn((), np.full(self.size, -1))
+        return _NO_LIST.reindexed(np.full(self.size, -1))
 
     def __getitem__(self, name: str) -> Any:
         if name in self.columns:
@@ -80,13 +81,8 @@ class Patients:
 
     def meeting(self, rules: Iterable[Rule]) -> dict[Rule, Mask]:
         """The rules that hold for anyone, each with whom it holds for. Rules about absent inputs alone are not run."""
-        met, present = {}, self.columns.keys()
-        for rule in rules:
-            if not present.isdisjoint(rule.inputs):
-                rows = rule(self)
-                if np.count_nonzero(rows):
-                    met[rule] = rows
-        return met
+        lacks = self.columns.keys().isdisjoint
+        return {rule: rows for rule in rules if not lacks(rule.inputs) and (rows := rule.who(self)) is not None}
 
     def anyone_of(self, masks: Iterable[Mask]) -> Mask:
         union = np.zeros(self.size, dtype=bool)

@@ -218,6 +218,10 @@ class Choice(Variable):
         }
 
     @cached_property
+    def _labels(self) -> dict[Value, str]:
+        return {option.value: option.label for option in self.options}
+
+    @cached_property
     def codes(self) -> Mapping[str | bool, float]:
         """Each option's number in a column: its place among the options, from 0. Stored models rely on the order."""
         return {option.value: float(place) for place, option in enumerate(self.options)}
@@ -230,7 +234,7 @@ class Choice(Variable):
         return chosen
 
     def show(self, value: Value) -> str:
-        return next(option.label for option in self.options if option.value == value)
+        return self._labels[value]
 
 
 @dataclass(frozen=True, eq=False)

@@ -55,7 +55,7 @@ class Check(Criterion):
         self.inputs = self.rule.inputs
 
     def rows(self, review: Review) -> Mask | None:
-        return _unless_nobody(self.rule(review.patients))
+        return self.rule.who(review.patients)
 
 
 class Says(Criterion):
@@ -139,9 +139,9 @@ class Meeting(Rule):
     def __init__(self, name: str, criterion: Criterion) -> None:
         super().__init__(name, lambda review: review.who(criterion), reads=criterion.inputs)
 
-    def __call__(self, patients: Any) -> Mask:
-        rows = self.function(Review(patients))
-        return np.zeros(patients.size, dtype=bool) if rows is None else rows
+    def who(self, patients: Any) -> Mask | None:
+        rows: Mask | None = self.function(Review(patients))
+        return rows
 
 
 class Flag(AllOf):
