@@ -48,6 +48,8 @@ class _Group(NamedTuple):
     rows: NDArray[np.intp]
     results: Results
     figures: dict[str, Values]
+    floor: Values
+    """Worked out beside the figures, as it may need the trees once more."""
 
 
 class Scoring:
@@ -123,7 +125,7 @@ class Scoring:
             if not chosen.all():
                 patients, flags = patients.take(rows), {flag: mask[rows] for flag, mask in flags.items()}
             results = Results(Prediction(fitted, patients), flags, chunk.errors[rows] != "")
-            groups.append(_Group(rows, results, self._figures(results.prediction)))
+            groups.append(_Group(rows, results, self._figures(results.prediction), results.triage_floor))
         return groups
 
     def _figures(self, prediction: Prediction) -> dict[str, Values]:
@@ -177,7 +179,7 @@ def _columns(group: _Group, errors: Texts) -> pd.DataFrame:
     columns = {
         **{name: np.where(scored, values, np.nan) for name, values in group.figures.items()},
         "band": _words((*BANDS, ""), np.where(scored, results.bands, -1)),
-        "triage_floor": pd.Series(results.triage_floor, dtype="Int8").array,
+        "triage_floor": pd.Series(group.floor, dtype="Int8").array,
         "floor_reasons": floor_reasons.as_column(),
         "red_flags": flags.as_column(),
         "error": pd.array(errors, dtype="str"),
