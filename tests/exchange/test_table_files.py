@@ -130,6 +130,13 @@ def test_written_text_reads_back_the_same(texts, suffix):
     assert rows == [["a", 'b,"'], *([text, text] for text in texts)]
 
 
+@pytest.mark.parametrize("formula", ["=1", "+A1", "-A1", "@A1", " =1", "\t=1", "\n=1", "\r=1", "\f=1"])
+def test_a_lone_formula_is_found_in_any_part_of_a_column(formula):
+    column = pd.Series(["a", "", None, formula, ""], dtype="str")
+    for part in (column, column[3:], column[3:4]):
+        assert f"'{formula}" in written(".csv", ["a"], part).decode()
+
+
 def test_formulas_stay_text():
     formulas, harmless = ["=1+1", "+A1", "-1+A1", "@SUM(A1)", " =1", "\t=1"], ["-1.5", "-", "a=b", "{=1}", "00123"]
     column = pd.Series([*formulas, *harmless], dtype="str")

@@ -46,6 +46,6 @@ class Rule(Formula[Mask]):
 
     def who(self, patients: Any) -> Mask | None:
         """Of whom it is true, or None for nobody."""
-        rows = self.function(*map(patients.for_rules.__getitem__, self.inputs))
+        rows: Any = self.function(*map(patients.for_rules.__getitem__, self.inputs))
         # One patient's answer is a scalar, and nearly always no. Counting it would take longer than the rule did.
         return None if rows is np.False_ or not np.count_nonzero(rows) else np.array(rows, ndmin=1)
