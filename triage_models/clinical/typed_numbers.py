@@ -5,11 +5,12 @@ import unicodedata
 from dataclasses import dataclass
 
 _TYPED = re.compile(
-    r"(?P<bound>[<>≤≥]?=?)\s*(?P<sign>[-+−]?)"
+    r"(?P<bound>(?i:(?:greater|more|less) than)|[<>≤≥]?=?)\s*(?P<sign>[-+−]?)"
     r"(?P<digits>\d{1,3}(?:[ '’]\d{3})+(?![\d^*])(?:[.,]\d+)?|[.,]?\d[\d.,]*)"
     r"(?P<power>[eE][-+]?\d{1,3})?\s*(?P<unit>.*)",
     re.ASCII | re.DOTALL,
 )
+_BOUNDS_IN_WORDS = {"greater than": ">", "more than": ">", "less than": "<"}
 # East Asian keyboards type digits, signs and letters in forms of their own.
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _ZERO_WIDTH = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"))
@@ -52,4 +53,5 @@ def read_number(text: str, decimal: str | None = None) -> TypedNumber | None:
             spellings = [whole]
     sign = -1 if typed["sign"] in ("-", "−") else 1
     readings = tuple(sign * float(spelling.replace(",", ".") + (typed["power"] or "")) for spelling in spellings)
-    return TypedNumber(readings, typed["unit"], typed["bound"]) if readings else None
+    bound = _BOUNDS_IN_WORDS.get(typed["bound"].lower(), typed["bound"])
+    return TypedNumber(readings, typed["unit"], bound) if readings else None

@@ -22,20 +22,33 @@ AVPU = Choice(
         Option("A", "alert", ("awake", "awake and alert", "mentally alert", "alert and oriented")),
         Option("C", "confused", ("confusion", "new confusion", "newly confused", "acute confusion")),
         Option("V", "voice", ("verbal", "to voice", "responds to voice", "responsive to voice", "voice responsive",
-                              "responds to verbal stimuli", "responds to verbal stimulus", "verbal stimuli")),
+                              "responds to verbal stimuli", "responds to verbal stimulus", "verbal stimuli",
+                              "rousable to voice", "arousable to voice")),
         Option("P", "pain", ("painful", "to pain", "responds to pain", "responsive to pain", "pain responsive",
-                             "responds to painful stimuli", "responds to painful stimulus", "painful stimuli")),
+                             "responds to painful stimuli", "responds to painful stimulus", "painful stimuli",
+                             "rousable to pain", "arousable to pain")),
         Option("U", "unresponsive", ("unconscious", "no response")),
     ),
     worse="higher", aliases=("acvpu", "consciousness", "level of consciousness"), loinc=("67775-7", "80288-4"),
 )  # fmt: skip
 _TRIAGE_SCALES = ("level", "esi", "ktas", "ctas", "ats", "mts", "category", "cat")
+# Manchester's. Its blue is left out: on the Canadian, Japanese and Korean scales, blue is the most urgent.
+_TRIAGE_NAMES = {
+    "1": ("red", "immediate"),
+    "2": ("orange", "very urgent"),
+    "3": ("yellow", "urgent"),
+    "4": ("green", "standard"),
+    "5": ("non-urgent", "non urgent"),
+}
 TRIAGE_LEVEL = Choice(
     "triage_level",
     "Triage level",
-    tuple(Option(level, level, tuple(f"{scale} {level}" for scale in _TRIAGE_SCALES)) for level in "12345"),
+    tuple(
+        Option(level, level, (*names, *(f"{scale} {level}" for scale in _TRIAGE_SCALES)))
+        for level, names in _TRIAGE_NAMES.items()
+    ),
     worse="lower",
-    aliases=("triage", "esi", "ktas", "ctas", "acuity", "triage category", "esi level"),
+    aliases=("triage", "esi", "ktas", "ctas", "acuity", "triage category", "esi level", "manchester triage"),
     loinc=("75636-1", "56839-4", "11283-9"),
     hint="ESI, KTAS or CTAS; 1 is the most urgent",
 )
