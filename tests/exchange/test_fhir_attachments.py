@@ -81,3 +81,48 @@ def test_a_note_that_cannot_be_read_matters_where_nothing_else_says_why_the_pati
     assert "a recent note could not be read" in unread(document(LINK))
     assert unread(document(LINK), observation("8661-1", valueString="abdominal pain")) == ""
     assert unread(document(PDF, "Consent")) == ""
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        "Assessment: subdural hematoma",
+        "Assessment and plan: septic shock",
+        "CT shows subdural haematoma, awaiting neurosurgery",
+        "Subdural haematoma awaiting neurosurgery",
+        "Found unresponsive, high risk of aspiration",
+        "Pain score 4 with crushing chest pain",
+        "No known allergies but now unresponsive",
+        "Low suspicion for PE but large pneumothorax on CXR",
+    ],
+)
+def test_a_word_for_what_is_feared_reaches_no_further_than_its_clause(note):
+    assert "was not scored" in unread(WRIST, document(text(note)))
+
+
+@pytest.mark.parametrize(
+    ("code", "note"),
+    [
+        ("S52.501A", "Colles fracture of the right wrist, reduced under haematoma block. Backslab applied."),
+        ("S52.501A", "FOOSH injury. Tender distal radius. Neurovascularly intact."),
+        ("S52.501A", "Right wrist injury. The fracture was reduced. Fracture clinic in one week."),
+        ("S52.501A", "Seen by trauma and orthopaedics. Falls risk assessment done. Sepsis screen: negative."),
+        ("S61.411A", "Laceration to right hand. Wound cleaned and closed with 3 sutures."),
+        ("S72.001A", "Fractured neck of femur. Fracture confirmed. Awaiting CT for subdural."),
+    ],
+)
+def test_a_note_may_speak_of_the_coded_injury_in_fewer_words(code, note):
+    assert unread(condition(code), document(text(note))) == ""
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        *("Hip fracture", "Open fracture of the distal radius", "The fracture is open", "Head injury", "Splean injury"),
+        *("Major trauma", "Multiple injuries", "Severe injury", "Further injuries", "A second fracture", "Milzriss"),
+        *("Wound cleaned", "Fracture of the odontoid", "Maisonneuve fracture", "Wrist injury and overdose"),
+        *("Crush injury", "Penetrating injury", "Degloving injury", "Fracture reduced, splenic laceration"),
+    ],
+)
+def test_but_not_of_another_or_a_graver_one(note):
+    assert "was not scored" in unread(WRIST, document(text(note)))

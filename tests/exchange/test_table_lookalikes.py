@@ -8,7 +8,7 @@ import pytest
 import xlsxwriter
 from test_table_shapes import THREE_INJURIES, assert_as_on_the_form, read, scored, workbook
 
-from triage_models import assess, assess_table
+from triage_models import InputError, assess, assess_table
 from triage_models.exchange.tables import Upload, frame_sheet, inputs_read_by, open_sheet, read_table
 from triage_models.inference.library import load_model
 
@@ -260,3 +260,57 @@ def test_a_group_two_rows_up_keeps_later_values_apart():
 def test_a_mean_pressure_is_not_taken_for_a_missing_spo2():
     patient = {"age": 50, "sbp": 130, "pulse": 80, "respiratory_rate": 16, "icd10": "S52.5"}
     assert unread("trauma", patient | {"Reading": 95}) and not unread("trauma", patient | {"MAP": 95})
+
+
+AT_TRIAGE, WELL = "age,sex,pulse,sbp,rr,spo2,temp,gcs,complaint", "40,F,80,120,16,98,37,15,ankle pain"
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "is_provisional"),
+    [("Complaint description", "collapsed", True), ("AGEU", "DAYS", True), ("Age type", "Years", False)],
+)
+def test_a_column_that_changes_the_meaning_of_another_is_noticed(header, cell, is_provisional):
+    assert scored("critical-illness", f"{AT_TRIAGE},{header}\n{WELL},{cell}")["provisional"][0] == is_provisional
+
+
+def test_a_no_on_a_patient_s_first_row_does_not_hide_a_yes_on_the_next():
+    text = f"id,{AT_TRIAGE},Warfarin use\n1,{WELL},no\n1,{WELL},yes"
+    assert scored("critical-illness", text)["provisional"].all()
+
+
+@pytest.mark.parametrize(
+    ("header", "first", "second", "is_one_patient"),
+    [
+        ("mrn", "1", "Unknown,unknown", False),
+        ("mrn,name", "1,Ann Lee", ",Jane Doe,", False),
+        ("mrn,name", "1,Ann Lee", ",Ann Lee,", True),
+        ("id,date", "1,2024-01-01", "1,2024-06-01,", False),
+        ("id,date", "1,2024-01-01", "1,,", True),
+    ],
+)
+def test_a_row_without_an_age_may_be_another_patient_or_visit(header, first, second, is_one_patient):
+    row = scored("critical-illness", f"{header},{AT_TRIAGE}\n{first},{WELL}\n{second},F,,,,,,,cardiac arrest").iloc[0]
+    assert ("Cardiac arrest" in row["red_flags"], row["provisional"]) == (is_one_patient, not is_one_patient)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "age,crp,ward\n" + "70,14,A\n" * 40 + "age,crp,ldh\n70,14,900",
+        "age,sex (1=male)\n70,1\nage,sex (1=female)\n70,1",
+    ],
+)
+def test_a_second_header_may_not_bring_another_input_or_other_codes(text):
+    with pytest.raises(InputError, match="A second table"):
+        read("bs-ewm", text)
+
+
+def test_manchester_s_colours_and_names():
+    cells = ("Red", "Orange", "Very urgent", "Yellow", "Urgent", "4 - Standard", "Non-urgent", "Blue")
+    text = "age,sbp,Manchester triage\n" + "\n".join(f"60,125,{cell}" for cell in cells)
+    assert_as_on_the_form("trauma", text, *({"age": 60, "sbp": 125, "esi": level} for level in "12233455"))
+
+
+@pytest.mark.parametrize("cell", ["Blue", "3 - Red"])
+def test_a_colour_that_may_be_of_another_scale_is_not_guessed(cell):
+    assert scored("trauma", f"age,sbp,triage\n60,125,Yellow\n60,125,{cell}")["error"][1]

@@ -7,6 +7,7 @@ from triage_models.clinical.variables import Text, Variable
 from triage_models.errors import InputError
 from triage_models.exchange.fhir.datatypes import LOINC, SNOMED, Concept
 from triage_models.exchange.fhir.resources import Component
+from triage_models.exchange.gcs_words import GCS_PARTS, gcs_points
 
 
 def _from_one_up(codes: str) -> dict[str, str]:
@@ -30,20 +31,14 @@ ANSWERS = {
         **dict.fromkeys(("8517006", "266919005"), "no"),
     },
 }
-ROOM_AIR = r"(none \(|breathing |on )?(room )?air\b|ra$|raumluft"
+ROOM_AIR = r"(none \(|breathing |on )?(room )?air(\W|21|ra\b)*$|ra$|raumluft$"
 ARRIVAL = re.compile(r"arrival|arrived", re.IGNORECASE)
 BY_AMBULANCE = re.compile(r"(?!.*\b(no|not|non|without)\b).*(ambulance|\bems\b|rettungs)", re.IGNORECASE)
 _WORDS = {
     "pregnant": {r"(patient )?(currently )?pregnant$": "yes", r"not pregnant": "no"},
     "smoker": {r".*never|former|ex.|non.?smoker": "no", r"current|smokes|(occasional|light|heavy) .*smoker": "yes"},
     "on_oxygen": {ROOM_AIR: "no"},
-    "gcs_eye": {r"no(ne| )": "1", r".*(pain|pressure)": "2", r".*(verbal|speech|voice|sound)": "3", r".*spontan": "4"},
-    "gcs_verbal": {r"no(ne| )": "1", r"incompre|sounds": "2", r"inappro|words": "3", r"confused": "4", r"orient": "5"},
-    "gcs_motor": {
-        **{r"no(ne| )": "1", r"(abnormal )?extens": "2", r"abnormal flex|flexion to": "3"},
-        **{r"withdraw|normal flex": "4", r"locali[sz]": "5", r"obey": "6"},
-    },
-    # "ESI-1", "2 - Emergent". The words alone are not enough: "urgent" is level 3 on one scale and 2 on another.
+    # "ESI-1", "2 - Emergent".
     "triage_level": {rf"((esi|ctas|ktas|ats|mts|level)\W*)*{level}(\W+[a-z]\D*)?$": level for level in "12345"},
 }
 _POINTS_FIRST = re.compile(r"(\d+) ?(-+>?|=|:) ?\(?(?!to \d|intub|tube|ett|t\b)[a-z]")
@@ -65,8 +60,12 @@ def scored_answer(name: str, component: Component) -> str | None:
     if coded or not component.value_words:
         return coded
     for words in map(str.lower, _wordings(component)):
-        if name in ("gcs_eye", "gcs_verbal", "gcs_motor", "pain_score") and (points := _POINTS_FIRST.match(words)):
-            return points[1]
+        if name in (*GCS_PARTS, "pain_score") and (first := _POINTS_FIRST.match(words)):
+            return first[1]
+        if name in GCS_PARTS and (points := gcs_points(name, words)):
+            return str(points)
+        if name == "triage_level" and words == "blue" and "manchester" in component.code.words.lower():
+            return "5"
         for pattern, answer in _WORDS.get(name, {}).items():
             if re.match(pattern, words):
                 return answer

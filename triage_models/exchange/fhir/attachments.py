@@ -20,8 +20,8 @@ _PAPERWORK = re.compile(r"consent|instruction|education|insurance|privacy|direct
 _RESULTS = re.compile(r"radiolog|imaging|x-?ray|\b(ct|mri?|xr|cxr)\b|ultraso|laborator", re.IGNORECASE)
 # What a note only fears, or says of someone else or another day.
 _NOT_FOUND = re.compile(
-    r"\b(family history|differential diagnos[ie]s|ddx|return (precautions|if))\b[^.;\n]*"
-    r"|\b(rule out|r/o|low suspicion|allergies)\b[^.;,\n]*",
+    r"\b(family history|differential diagnos[ie]s|ddx|return (precautions|if))\b((?!\bbut\b)[^.;\n])*"
+    r"|\b(rule out|r/o|low suspicion|allergies)\b((?!\bbut\b)[^.;,\n])*",
     re.IGNORECASE,
 )
 # A full line that goes on in lower case was only wrapped: "no evidence of / pneumothorax".

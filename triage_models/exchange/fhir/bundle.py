@@ -16,7 +16,7 @@ from triage_models.exchange.fhir.conditions import read_condition
 from triage_models.exchange.fhir.contents import KINDS, Item, missing, unpacked
 from triage_models.exchange.fhir.datatypes import Period
 from triage_models.exchange.fhir.medicines import read_medicine
-from triage_models.exchange.fhir.observations import read_observation
+from triage_models.exchange.fhir.observations import GESTATION, read_observation
 from triage_models.exchange.fhir.orders import read_order
 from triage_models.exchange.fhir.record import Record, Skipped, Unusable, Used, inputs_from
 from triage_models.exchange.fhir.remarks import Remark, remarks_of, support_in, unread_in
@@ -84,9 +84,9 @@ class Contents:
         clock = Clock.set_to(at)
         read = [*self.gaps, *self._everything(clock)]
         remarks = [each for each in read if isinstance(each, Remark)]
-        candidates = [each for each in read if isinstance(each, Candidate)]
-        choosing = Choosing((*candidates, *support_in(remarks, clock)), clock.at)
         used = list(dict.fromkeys(each for each in read if isinstance(each, Used)))
+        candidates = _with_gestation_checked([each for each in read if isinstance(each, Candidate)], inputs_from(used))
+        choosing = Choosing((*candidates, *support_in(remarks, clock)), clock.at)
         skipped = [*(each for each in read if isinstance(each, Skipped)), *choosing.skipped]
         given = {each.input for each in used}
         for candidate in (*choosing.chosen.values(), *choosing.complaints):
@@ -166,6 +166,16 @@ class Contents:
         if any(not name or input_called(name) or inputs_named([name]) for name in absent):
             what = "diagnoses of this visit" if isinstance(finding, Encounter) else "results of a recent report"
             yield missing(item.source, f"the {what} were not sent")
+
+
+def _with_gestation_checked(candidates: list[Candidate], inputs: dict[str, str]) -> Iterator[Candidate]:
+    """A baby's is its own. And the weeks only add to a reason for the visit: alone they would pass for one."""
+    complaints = (each for each in candidates if each.used.input == "complaint" and not each.doubt)
+    has_reason = "icd10" in inputs or any(each.used.called != GESTATION for each in complaints)
+    for each in candidates:
+        is_unfit = not inputs.get("age", "").isdigit() or (each.used.input == "complaint" and not has_reason)
+        doubt = "it needs the mother's age and the reason for her visit."
+        yield replace(each, doubt=doubt) if is_unfit and each.used.called == GESTATION else each
 
 
 def _folded(skipped: list[Skipped], used: list[Used]) -> tuple[Skipped, ...]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
+from triage_models.calculators.shared import GCS_FROM_AVPU
 from triage_models.clinical.catalogue import VARIABLES
 from triage_models.clinical.catalogue.laboratory import DIFFERENTIAL
 from triage_models.clinical.derived import AIR, DERIVATIONS
@@ -217,11 +218,11 @@ class Choosing:
         if len(set(oxygen.values())) > 1:
             return [next(name for name in oxygen if oxygen[name] is is_on) for is_on in (False, True)]
         patient = read_patient({name: candidate.entry for name, candidate in self.chosen.items()})
-        # A model takes the GCS before AVPU, so an earlier 15 would hide that the patient is no longer alert.
-        if patient.values.get("gcs") == 15 and patient.values.get("avpu", "A") != "A":
-            gcs, avpu = self.chosen.get("gcs"), self.chosen.get("avpu")
-            if gcs and avpu and gcs.time != avpu.time:
-                return ["gcs", "avpu"]
+        # A model takes the GCS before AVPU, so an earlier GCS would hide that the patient has since sunk.
+        gcs, avpu = self.chosen.get("gcs"), self.chosen.get("avpu")
+        is_milder = gcs and avpu and gcs.amount > float(GCS_FROM_AVPU.gives[int(avpu.amount)])
+        if gcs and avpu and is_milder and (gcs.time < avpu.time or (gcs.time > avpu.time and gcs.amount == 15)):
+            return ["gcs", "avpu"]
         clashes = ([name for name in error.fields if name in self.chosen] for error in patient.errors)
         return next(filter(None, clashes), [])
 

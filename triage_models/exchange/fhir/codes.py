@@ -11,8 +11,9 @@ PANELS = ("85354-9", "55284-4")
 SBP, DBP = "8480-6", "8462-4"
 D_DIMER_DDU = ("48066-5", "48058-2", "91556-1")
 LDH_FROM_PYRUVATE = "14805-6"
-# The date of delivery, and the weeks of gestation.
-_OF_A_PREGNANCY = ("11778-8", "11884-4", "18185-9")
+GESTATIONAL_AGE = frozenset({"11884-4", "18185-9"})
+# With the date of delivery.
+_OF_A_PREGNANCY = GESTATIONAL_AGE | {"11778-8"}
 
 # The same quantities as the catalogue's codes, by another method or from another vessel.
 _OTHER_METHODS = {
@@ -90,7 +91,7 @@ NO_INPUT = frozenset(f"{_BLOOD_COUNT} {_CHEMISTRY} {_URINE} {_BODY}".split())
 
 # Another specimen or person, or an aim.
 _OF_SOMETHING_ELSE = re.compile(
-    r"\burin|\bua\b|spinal|\bcsf\b|liquor|fluid|stool|marrow|fo?etal|\b(goal|target|alarm)\b"
+    r"\burin|\bua\b|spinal|\bcsf\b|liquor|fluid|stool|marrow|fo?etal|\b(goal|target|alarm)\b(?!:? \d)"
 )
 _NAMED_AFTER_AN_INPUT = re.compile(
     r"venous.*sat|sat.*venous|\bsize\b|clearance|ratio\b|percentile|filtration|egfr|a1c|glyc[ao]\w+ h|corpuscular"
@@ -151,8 +152,9 @@ def _known_code(system: str, code: str) -> str | None:
 def unscored_name(concept: Concept) -> str:
     """ "INR", if it is one of the results that have no field but can raise a flag."""
     given, names = set(concept.codes(LOINC, SNOMED)), "\n".join(concept.names).lower()
+    is_another = _OF_SOMETHING_ELSE.search(names) or re.search(r"\bdose|infusion|intake|airway", names)
     for name, (codes, words) in _UNSCORED.items():
-        if given.intersection(codes.split()) or (re.search(words, names) and not _OF_SOMETHING_ELSE.search(names)):
+        if given.intersection(codes.split()) or (re.search(words, names) and not is_another):
             return name
     return ""
 

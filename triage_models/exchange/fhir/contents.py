@@ -46,7 +46,7 @@ class Item:
     doubt: str = ""
     """Why nothing in it may be used."""
     container: "Item | None" = None
-    when: Period = field(init=False)
+    when: Period = field(default_factory=Period)
     """Set once the whole record is known, as it may be the time of another resource."""
 
     @property

@@ -8,7 +8,7 @@ from datetime import timedelta
 from triage_models.clinical.catalogue import VARIABLES
 from triage_models.errors import InputError
 from triage_models.exchange.fhir import injuries
-from triage_models.exchange.fhir.answers import ARRIVAL, BY_AMBULANCE, wordings_of_complaint
+from triage_models.exchange.fhir.answers import ARRIVAL, BY_AMBULANCE, coded_answer, wordings_of_complaint
 from triage_models.exchange.fhir.candidates import Candidate
 from triage_models.exchange.fhir.conditions import came_late, check_true_now, read_condition, wordings_of
 from triage_models.exchange.fhir.contents import Item
@@ -33,7 +33,7 @@ def name_of(patient: Patient) -> str:
 
 def read_person(item: Item, patient: Patient, clock: Clock) -> Iterator[Used | Skipped]:
     if _has_died(patient, clock):
-        yield Skipped("Death", item.source, f"{DEAD}.", unread=DEAD)
+        yield _death(item)
     if item.doubt:
         yield item.skipped(item.doubt, "some of the patient's details could not be read")
     if patient.modifier_extension:
@@ -49,6 +49,10 @@ def read_person(item: Item, patient: Patient, clock: Clock) -> Iterator[Used | S
             is_an_answer = given.lower() in ("other", "unknown")
             unread = "" if is_an_answer else f"the patient's {name} could not be read"
             yield Used(name, given, item.source).skipped(str(reason), unread)
+
+
+def _death(item: Item) -> Skipped:
+    return Skipped("Death", item.source, f"{DEAD}.", unread=DEAD)
 
 
 def _has_died(patient: Patient, clock: Clock) -> bool:
@@ -91,6 +95,20 @@ def read_as_complaint(item: Item, condition: Condition, clock: Clock) -> Iterato
             yield Remark(item, Concept(text=words), when) if is_unsure else _complaint(item, words, span)
 
 
+def _triage_level(item: Item, priority: Concept, span: Span) -> Iterator[Candidate]:
+    coded, words = coded_answer("triage_level", priority), " ".join((*priority.names, *priority.codes()))
+    levels = {coded} if coded else set(re.findall(r"\b[1-5]\b", words))
+    is_triage = coded or any(map(_TRIAGE_SCALE.search, (words, *(each.system for each in priority.coding))))
+    # "Urgent" is also HL7's word for any visit that was not planned.
+    with suppress(InputError):
+        if not levels and (is_triage or priority.words.lower() != "urgent"):
+            levels = {str(VARIABLES["triage_level"].parse(priority.words))}
+    if levels or is_triage:
+        level = levels.pop() if len(levels) == 1 else ""
+        doubt = "" if level and is_triage else "the visit's priority does not clearly give a triage level."
+        yield Candidate(Used("triage_level", level, item.source, span.first), span, item.doubt or span.doubt or doubt)
+
+
 def read_encounter(item: Item, visit: Encounter, clock: Clock) -> Iterator[Candidate | Used | Skipped]:
     """The reasons for a visit that has just begun are the complaint, and its priority may be the triage level."""
     if visit.is_void:
@@ -98,13 +116,9 @@ def read_encounter(item: Item, visit: Encounter, clock: Clock) -> Iterator[Candi
     is_open = visit.status in ("arrived", "triaged", "in-progress")
     began = Period.at(clock.at.isoformat()) if is_open and not visit.instant else item.when
     if "exp" in visit.disposition.codes() and clock.is_recent(Period.at(visit.ended)):
-        yield Skipped("Death", item.source, f"{DEAD}.", unread=DEAD)
+        yield item.skipped(item.doubt, "a visit that ended in a death was not read") if item.doubt else _death(item)
     span = clock.recent(began, _OPEN_VISIT if is_open else BEDSIDE_WINDOW)
-    priority = " ".join((*visit.priority.names, *visit.priority.codes()))
-    if level := re.search(r"\b[1-5]\b", priority):
-        is_triage = any(map(_TRIAGE_SCALE.search, (priority, *(each.system for each in visit.priority.coding))))
-        doubt = item.doubt or span.doubt or ("" if is_triage else "the visit's priority may not be a triage level.")
-        yield Candidate(Used("triage_level", level[0], item.source, span.first), span, doubt)
+    yield from _triage_level(item, visit.priority, span)
     if any(ARRIVAL.search(e.url) and BY_AMBULANCE.match(e.value_codeable_concept.words) for e in visit.extension):
         yield Candidate(Used("ambulance", "yes", item.source, span.first), span, item.doubt or span.doubt)
     if not visit.reason_code:

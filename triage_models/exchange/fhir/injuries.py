@@ -1,10 +1,13 @@
 """A condition's injury codes, as ICD-10 that `read_codes` understands."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from triage_models.clinical.complaints import read_complaint
-from triage_models.clinical.icd10 import read_codes, search_line
+from triage_models.clinical.icd10 import Injury, read_codes, search_line
+from triage_models.clinical.icd10.search.description import describe
+from triage_models.clinical.icd10.search.lines import Part
+from triage_models.clinical.icd10.search.ranking import is_understood, search_codes
 from triage_models.clinical.variables import quoted
 from triage_models.errors import InputError
 from triage_models.exchange.fhir.datatypes import SNOMED, Coding, Concept
@@ -15,6 +18,8 @@ _ICD10 = re.compile(r"(icd|cim|cie)-?10(?!-?pcs)|^urn:oid:2\.16\.840\.1\.113883\
 # Below the fourth character, these have meanings of their own.
 _NATIONAL = re.compile(r"icd-?10-?(gm|de|am|ca|nl|se)\b|cim-?10", re.IGNORECASE)
 _GERMAN = re.compile(r"icd-?10-?(gm|de)\b", re.IGNORECASE)
+_PLAIN_INJURY = re.compile(r"\b(injury|fracture|wound|laceration|sprain)\b")
+_ANOTHER_OR_GRAVE = re.compile(r"other|second|new|also|major|severe|serious|deep|open|multiple|bilateral|trauma")
 
 # The commonest SNOMED CT injuries, each under the ICD-10 code that claims no more than it does. Model-labelled.
 SNOMED_INJURIES = {
@@ -146,10 +151,30 @@ def from_snomed(concept: Concept) -> list[str]:
     return [_ICD10_OF[code] for code in concept.codes(SNOMED) if code in _ICD10_OF]
 
 
+def _injuries_in(words: str) -> list[Part]:
+    return [part for part in search_line(words) if part.matches or "icd10" in inputs_named([part.text])]
+
+
 def from_words(words: str) -> list[str]:
-    """The code that the form's search offers first for each injury. Empty for one that it does not know."""
-    parts = [part for part in search_line(words) if part.matches or "icd10" in inputs_named([part.text])]
-    return [part.matches[0].code[:5] if part.matches else "" for part in parts] or [""]
+    """The code that the form's search offers first for each injury that it knows."""
+    return [part.matches[0].code[:5] for part in _injuries_in(words) if part.matches]
+
+
+def tells_only_of(words: str, coded: Sequence[Injury]) -> bool:
+    """Whether each injury in these words is one of those, by its name or in fewer words."""
+    parts = _injuries_in(words)
+    return bool(parts) and all(any(_is_of(part, injury) for injury in coded) for part in parts)
+
+
+def _is_of(part: Part, injury: Injury) -> bool:
+    """A note goes on to "the fracture" or "the wrist injury": a kind or a site, which must suit the code."""
+    if part.matches and part.matches[0].code[:5] == injury.code:
+        return True
+    # "Cleaned" says what was done. Any other word that the search lacks may be the site, and then nothing is found.
+    terms = [term for term in describe(part.text).terms if is_understood(term) or not term.endswith("ed")]
+    if len(terms) > 1 or not _PLAIN_INJURY.search(part.text) or _ANOTHER_OR_GRAVE.search(part.text):
+        return False
+    return any(match.code == injury.code for match in search_codes(" ".join((*terms, injury.title))))
 
 
 def has_injury_code(concept: Concept) -> bool:

@@ -7,26 +7,20 @@ from dataclasses import replace
 from triage_models.clinical.catalogue import VARIABLES, find_variable
 from triage_models.clinical.charting import split_charted
 from triage_models.clinical.variables import Number, YesNo, quoted
+from triage_models.exchange.fhir import codes
 from triage_models.exchange.fhir.answers import ARRIVAL, BY_AMBULANCE, ROOM_AIR, coded_answer
 from triage_models.exchange.fhir.candidates import Candidate
-from triage_models.exchange.fhir.codes import (
-    DBP,
-    INPUT_OF,
-    PANELS,
-    SBP,
-    is_no_input,
-    loinc_codes,
-    lookalike,
-    unscored_name,
-)
+from triage_models.exchange.fhir.codes import DBP, INPUT_OF, PANELS, SBP, loinc_codes, lookalike
 from triage_models.exchange.fhir.contents import Item
 from triage_models.exchange.fhir.datatypes import LOINC, SNOMED, Concept
 from triage_models.exchange.fhir.record import Skipped, Unreadable, Unusable, Used
 from triage_models.exchange.fhir.remarks import Remark
 from triage_models.exchange.fhir.resources import Component, Observation
-from triage_models.exchange.fhir.times import LASTING, Clock, window_of
+from triage_models.exchange.fhir.times import BEDSIDE_WINDOW, LASTING, Clock, window_of
 from triage_models.exchange.fhir.values import inputs_with_unit, is_unitless, unit_of, value_of
 from triage_models.exchange.fhir.words import inputs_named
+
+GESTATION = "Weeks of gestation"
 
 _CORRECTIONS = ("amended", "corrected")
 # A questionnaire is in progress, completed or stopped.
@@ -41,8 +35,11 @@ _HOW_MEASURED = re.compile(
 )
 _NOT_FOUND = re.compile(r"unable|unobt|unrecord|not (palp|detect|meas)|nicht", re.IGNORECASE)
 _WHAT_IS_BREATHED = re.compile(r"^(?!.*(home|baseline|prior|discharge)).*(o2|oxygen|respiratory supp)", re.IGNORECASE)
-# It is sent under local codes, and its name leaves no doubt.
-_NLR = re.compile(r"(nlr|neutro\w*\W+(to\W+)?lymph\w*)(\W+(ratio|quotient|nlr|in|blood))*\W*", re.IGNORECASE)
+# These are sent under local codes, and their names leave no doubt.
+_BY_NAME = {
+    "nlr": r"(nlr|neutro\w*\W+(to\W+)?lymph\w*)(\W+(ratio|quotient|nlr|in|blood))*\W*",
+    "triage_level": r"manchester triage( (system|category|priority|level|colou?r))*",
+}
 # Rows of a flowsheet, as "name = value", that are grave although neither half is.
 _GRAVE_ROW = re.compile(
     r"(\brass\b|richmond agitation).* = -[345]\b|pupil.* = (fixed|blown|(non|un)-?reactive)"
@@ -50,6 +47,7 @@ _GRAVE_ROW = re.compile(
     re.IGNORECASE,
 )
 _AS_USUAL = re.compile(r"((regular|normal|even|unlabou?red|strong|present|w[dn]l|and)\b\W*)+", re.IGNORECASE)
+_OF_THE_PATIENT = re.compile(r"\b(Condition|Procedure|Encounter|Observation)/")
 _LOINC_CODE = re.compile(r"\d+-\d")
 _NO_CODE = "it has no LOINC code of an input."
 # Stands for the code of a value that is plain without one, as "room air" is.
@@ -60,7 +58,7 @@ Inputs = dict[str, str]
 
 
 def read_observation(item: Item, observation: Observation, clock: Clock) -> Iterator[Candidate | Skipped | Remark]:
-    if any(each.target != item.subject for each in observation.focus):
+    if any(each.target != item.subject and not _OF_THE_PATIENT.search(each.target) for each in observation.focus):
         raise Unusable("its focus is someone or something other than the patient.")
     status, doubt = observation.status.lower(), item.doubt
     if status not in _RESULTS:
@@ -68,10 +66,10 @@ def read_observation(item: Item, observation: Observation, clock: Clock) -> Iter
     is_void = observation.is_void or (status == "registered" and not observation.has_value)
     found: list[tuple[Component, Inputs]] = []
     for part in observation.parts:
-        if inputs := list(_inputs(observation, part)):
+        if inputs := _gestation(part, item, clock) or list(_inputs(observation, part)):
             found += inputs
         elif not (is_void or loinc_codes(part.code)) and clock.is_recent(item.when):
-            yield from _read_other(item, observation, part)
+            yield from _read_other(replace(item, doubt=doubt), observation, part)
     if not found and (item.doubt or not observation.members):
         raise Unusable(item.doubt or _NO_CODE)
     for part, names in found:
@@ -99,14 +97,27 @@ def _inputs(observation: Observation, part: Component) -> Iterator[tuple[Compone
         yield from _as_charted(part, {SBP: "sbp"})
     elif known:
         yield from _as_charted(part, {code: INPUT_OF[code] for code in known})
-    elif any(map(_NLR.fullmatch, part.code.names)):
-        yield part, {_BY_ANSWER: "nlr"}
+    elif named := [name for name in _BY_NAME for each in part.code.names if re.fullmatch(_BY_NAME[name], each.lower())]:
+        yield part, {_BY_ANSWER: named[0]}
     elif stated := _stated(part):
-        name, answer = stated
-        yield Component.model_validate({"code": part.code, "valueString": answer}), {_BY_ANSWER: name}
+        yield _in_words(part.code, *stated)
     elif (like := lookalike(part.code)) and _could_be(like, part):
         is_share = unit_of(part) == "%" and f"{like}_pct" in VARIABLES
         yield from _as_charted(part, {"": f"{like}_pct" if is_share else like})
+
+
+def _in_words(called: Concept, name: str, words: str, code: str = _BY_ANSWER) -> tuple[Component, Inputs]:
+    return Component.model_validate({"code": called, "valueString": words}), {code: name}
+
+
+def _gestation(part: Component, item: Item, clock: Clock) -> list[tuple[Component, Inputs]]:
+    """The form takes the weeks in the complaint. An older count is no longer true."""
+    is_in_weeks = codes.GESTATIONAL_AGE.intersection(part.code.codes(LOINC)) and unit_of(part) in ("wk", "weeks")
+    is_possible = isinstance(part.number, int | float) and 4 <= part.number <= 44
+    if not (is_in_weeks and is_possible and clock.is_recent(item.when, BEDSIDE_WINDOW)):
+        return []
+    said = {"pregnant": "yes", "complaint": f"{int(part.number)} weeks pregnant"}
+    return [_in_words(Concept(text=GESTATION), name, words) for name, words in said.items()]
 
 
 def _stated(part: Component) -> tuple[str, str] | None:
@@ -171,8 +182,7 @@ def _as_charted(part: Component, names: Inputs) -> Iterator[tuple[Component, Inp
     if pieces == {name: words} or coded_answer(name, part.value_codeable_concept):
         yield part, names
         return
-    for name, piece in pieces.items():
-        yield Component.model_validate({"code": part.code, "valueString": str(piece)}), {code: name}
+    yield from (_in_words(part.code, name, str(piece), code) for name, piece in pieces.items())
 
 
 def _was_not_measured(observation: Observation, part: Component, name: str) -> bool:
@@ -218,14 +228,14 @@ def _read_other(item: Item, observation: Observation, part: Component) -> Iterat
         yield Remark(item, part.code, item.when)
     elif part.number is None and value:
         yield Remark(item, part.value_codeable_concept or Concept(text=value), item.when)
-    if _is_number(value) and (name := unscored_name(part.code)):
+    if _is_number(value) and (name := codes.unscored_name(part.code)):
         yield Remark(item, Concept(text=f"{name} {value}"), item.when, measured=name)
 
 
 def _could_be_any_input(observation: Observation, part: Component) -> bool:
     """A value without a name, or a vital sign under a name that is not known."""
     code = part.code
-    if not part.has_value or is_no_input(code):
+    if not part.has_value or codes.is_no_input(code):
         return False
     if code.names:
         return observation.is_in("vital-signs") and bool(_VITAL_UNITS.search(unit_of(part)))

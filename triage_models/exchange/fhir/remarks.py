@@ -19,7 +19,7 @@ from triage_models.exchange.fhir.codes import INPUT_OF, loinc_codes
 from triage_models.exchange.fhir.conditions import inputs_of, wordings_of
 from triage_models.exchange.fhir.contents import Item
 from triage_models.exchange.fhir.datatypes import SNOMED, Concept, Period
-from triage_models.exchange.fhir.injuries import from_words
+from triage_models.exchange.fhir.injuries import tells_only_of
 from triage_models.exchange.fhir.record import Skipped, Unusable, Used
 from triage_models.exchange.fhir.resources import Condition, Finding, Observation, Order
 from triage_models.exchange.fhir.times import BEDSIDE_WINDOW, LABORATORY_WINDOW, LASTING, WINDOWS, Clock, window_of
@@ -100,7 +100,7 @@ def unread_in(remarks: Sequence[Remark], inputs: Mapping[str, str], clock: Clock
 
     def is_given(name: str, words: str) -> bool:
         if name == "icd10":
-            return bool(injuries()) and {injury.code for injury in injuries()}.issuperset(from_words(words))
+            return bool(injuries()) and tells_only_of(words, injuries())
         return name in LASTING or inputs.get(name) == "yes"
 
     for remark in _without_older_measurements(remarks, clock):
@@ -127,6 +127,6 @@ def _flags(remark: Remark, inputs: Mapping[str, str], patient: Callable[[], Pati
 
 def _without_older_measurements(remarks: Sequence[Remark], clock: Clock) -> list[Remark]:
     spans = [(each, clock.recent(each.when, LABORATORY_WINDOW)) for each in remarks if each.measured]
-    newest = {each.measured: span.first for each, span in sorted(spans, key=lambda pair: pair[1].first)}
-    measurements = [each for each, span in spans if span.last >= newest[each.measured]]
+    newest = dict(sorted((each.measured, span.first) for each, span in spans if not each.item.doubt))
+    measurements = [each for each, span in spans if span.last >= newest.get(each.measured, span.last)]
     return [*(each for each in remarks if not each.measured), *measurements]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import filterfalse
 from textwrap import wrap
 
 from triage_models.clinical.catalogue import VARIABLES, find_variable
@@ -54,7 +55,7 @@ _PATTERNS = {
     "intubated": r"intubat|(mechanical|controlled|artificial|(?<!non)(?<!non-)invasive) (ventilation|respiration)"
     r"|(endo|oro)tracheal tube|ventilator|beatmung",
     "on_oxygen": r"oxygen (therapy|administration)|administration of oxygen|nasal (cannula|prong)|rebreath|\bnrb\b"
-    r"|venturi|(face|simple|oxygen) mask|high.flow|\bhfn[co]\b|ventilator|\bon \d+ ?l(pm|nc)?\b"
+    r"|venturi|entrainment|(face|simple|oxygen) mask|high.flow|\bhfn[co]\b|ventilator|\bon \d+ ?l(pm|nc)?\b"
     r"|(?<!home )\b(cp|bip)ap\b(?!.*(sleep|night))|non-?invasive vent|\bniv\b|^(oxygen|o2)( \d| via| at| by|$)"
     r"|sauerstoff(gabe|therapie)",
 }
@@ -65,7 +66,9 @@ _CRITICAL_CARE = re.compile(
     r"|thoracotomy|(admit|admission|transfer)\w* to (the )?(icu|itu|(intensive|critical) care)|\bi[ct]u admission"
 )
 
-_NO_FINDING = re.compile(r"screen|\brisk\b|assessment|education|counsel|\b(scale|score)\b|awaiting")
+_NO_FINDING = re.compile(r"screen|\brisk\b(?! pregn)|assessment|education|counsel|\b(scale|score)\b|awaiting")
+_CLAUSE_END = re.compile(r"([,:]|\b(?:but|with|now)\b|(?=awaiting))")
+_NAMED_AFTER_AN_INJURY = re.compile(r"fracture clinic|ha?ematoma block|trauma (and|&) ortho")
 _ONLY_CHRONIC = re.compile(r"chronic (?!.*\b(acute|now|new|with|and)\b)[^,]*")
 _ONLY_ABSENT = re.compile(r"(?!.*\b(and|but|with)\b)(\w+ ){1,4}(is|are) not (seen|identified|shown)\.?")
 _RESUSCITATION_STATUS = re.compile(r"\W*(full|(not )?for|attempt) (cpr|resuscitation)\W*")
@@ -78,14 +81,18 @@ def sentences(text: str) -> Iterator[str]:
         yield from wrap(sentence, MAX_LENGTH) if len(sentence) > MAX_LENGTH else [sentence]
 
 
+def _findings(sentence: str) -> str:
+    """Less each clause that names what is only looked for: "sepsis screen", but not "assessment: sepsis"."""
+    clauses = _CLAUSE_END.split(_NAMED_AFTER_AN_INJURY.sub(";", sentence))
+    return "".join(";" if _NO_FINDING.search(clause) else clause for clause in clauses)
+
+
 def mentions(texts: Iterable[str]) -> Iterator[tuple[str, str]]:
     """Each input that these texts seem to make true, with the words that do."""
     for text in texts:
         if isinstance(variable := find_variable(text), YesNo):
             yield variable.name, text
-        for sentence in sentences(text.lower()):
-            if _NO_FINDING.search(sentence) or _ONLY_ABSENT.fullmatch(sentence):
-                continue
+        for sentence in map(_findings, filterfalse(_ONLY_ABSENT.fullmatch, sentences(text.lower()))):
             for name, words in _NAMED.items():
                 if words.search(sentence) and words.search(
                     affirmed := affirmed_text(sentence, with_history=name in _FOR_LIFE)
@@ -110,10 +117,9 @@ def flags_in(text: str, inputs: Mapping[str, str] = {}) -> set[str]:
     for sentence in sentences(text.lower()):
         if any(each.fullmatch(sentence) for each in (_ONLY_CHRONIC, _ONLY_ABSENT, _RESUSCITATION_STATUS)):
             continue
-        said = read_complaint(sentence)
-        # A vital sign counts whatever stands beside it: "pain score 8, BP 70/40".
-        has_input = any(name in VARIABLES for name, _ in said.values)
-        has_finding = (said.complaints or said.circumstances) and not _NO_FINDING.search(sentence)
-        if has_input or has_finding:
-            flags.update(read_patient({**inputs, "complaint": sentence}).red_flags)
+        # A vital sign counts whatever stands beside it: "GCS score 6".
+        has_input = any(name in VARIABLES for name, _ in read_complaint(sentence).values)
+        said = read_complaint(complaint := sentence if has_input else _findings(sentence))
+        if has_input or said.complaints or said.circumstances:
+            flags.update(read_patient({**inputs, "complaint": complaint}).red_flags)
     return flags

@@ -11,6 +11,7 @@ from rapidfuzz import fuzz, process
 from triage_models.clinical.catalogue import VARIABLES, find_variable, laboratory, plain_name
 from triage_models.clinical.complaints import ParsedComplaint, read_complaint
 from triage_models.clinical.variables import LONGEST_VALUE, Choice, Number, Text, Variable, YesNo
+from triage_models.exchange.gcs_words import GCS_PARTS
 from triage_models.exchange.tables.cells import as_code, bare_number
 from triage_models.exchange.tables.column import Column, Resemblance
 from triage_models.exchange.tables.columns import hint_words
@@ -25,7 +26,6 @@ from triage_models.exchange.tables.columns.measurements import FEWEST_FOR_A_MEDI
 from triage_models.exchange.tables.columns.samples import bare_amounts, first_cells, is_of_its_kind
 from triage_models.exchange.tables.headers import header_words
 from triage_models.exchange.tables.headers.names import LONGEST_HEADER, unit_at_the_end
-from triage_models.exchange.tables.values.gcs_words import GCS_PARTS
 
 ICD10 = VARIABLES["icd10"]
 LOWEST_COUNT = 15
@@ -43,6 +43,7 @@ _NO_HEADER = re.compile(r"\s*|Unnamed: [1-9]\d*")
 _INJURY_CODE = re.compile(r"(?<![\w-])[ST]\d\d(\.\d|\d\w*[A-DXS]\b)", re.IGNORECASE)
 _PRESSURES = re.compile(r"\s*([6-9]|[12]\d)\d ?/ ?([3-9]|1[0-4])\d\s*")
 _LABORATORY_UNIT = re.compile(r"\s*([a-zµμ]{1,5}/[a-zµμ]?l( FEU| DDU)?|°[CF]|FEU|DDU)\s*", re.IGNORECASE)
+_UNIT_OF_A_BABY = re.compile(r"\s*(month|mo|week|wk|day)s?\s*", re.IGNORECASE)
 # Registries run words together, as in EMSSBP. Most short names would be found inside other words by chance.
 _SHORT_AND_SURE = ("sbp", "dbp", "gcs", "spo2", "fio2", "crp", "ldh", "wbc", "avpu", "pulse")
 
@@ -51,7 +52,8 @@ def with_resemblances(columns: Sequence[Column], inputs: Collection[str]) -> lis
     held = {name for column in columns if column.role == "value" or column.used for name in column.inputs}
     if not held.isdisjoint(GCS_PARTS):
         held.add("gcs")
-    filled = {column.header: column.sample.total() for column in columns if column.inputs}
+    # Words about a complaint are more of it, where those about a code only repeat it.
+    filled = {each.header: each.sample.total() for each in columns if each.inputs not in ((), ("complaint",))}
     is_scored = any(column.header == "red_flags" for column in columns)
     is_foreign = any(is_surely_foreign(column.header) for column in columns if column.is_unknown or column.corrected)
     judged = list(columns)
@@ -92,6 +94,8 @@ class _Suspect:
         is_of_another_test = len(words) == 2 and words[0] in hint_words.OTHER_MEASUREMENTS
         if not is_of_another_test and self._mostly(_LABORATORY_UNIT):
             return Resemblance("a column of units"), frozenset()
+        if "".join(words).startswith("age") and any(map(_UNIT_OF_A_BABY.fullmatch, self.texts)):
+            return Resemblance("a column of units"), frozenset({"year", "years", "y", "yr", "yrs"})
         if is_a_value and (variable := self._input_named()):
             is_a_tick_box = not isinstance(variable, Number) and not self._says(hint_words.NO_IS_THE_FINDING)
             return _like(variable), _NO if is_a_tick_box else frozenset()

@@ -6,6 +6,7 @@ from dataclasses import replace
 from triage_models.clinical.catalogue import VARIABLES, plain_name, variable_named
 from triage_models.clinical.variables import Choice, Number
 from triage_models.errors import InputError
+from triage_models.exchange.gcs_words import GCS_PARTS, gcs_points
 from triage_models.exchange.tables.blanks import is_missing
 from triage_models.exchange.tables.cells import as_code
 from triage_models.exchange.tables.column import Column
@@ -14,7 +15,6 @@ from triage_models.exchange.tables.headers import header_words
 from triage_models.exchange.tables.headers.names import understand, unit_at_the_end, unit_spelled
 from triage_models.exchange.tables.sheet import Sheet
 from triage_models.exchange.tables.values.birth_dates import is_a_date
-from triage_models.exchange.tables.values.gcs_words import GCS_PARTS, gcs_points
 
 
 def by_headers(sheet: Sheet, inputs: Collection[str], corrections: Mapping[str, str | None]) -> list[Column]:

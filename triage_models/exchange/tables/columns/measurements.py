@@ -96,6 +96,9 @@ def checked(column: Column, decimal: str | None, noted: Sequence[NotedUnit]) -> 
         return replace(column, inputs=PRESSURES)
     if column.question or column.coding:
         return column
+    if column.inputs == ("triage_level",) and "manchester" in column.header.lower():
+        # On other scales, blue is the most urgent.
+        return replace(column, coding=(("blue", "5"),))
     if column.holds(Number):
         given = InUnit.of(column, _measured(column, decimal))
         if column.has_unit_column or (column.corrected and column.unit is not None) or not len(given.amounts):

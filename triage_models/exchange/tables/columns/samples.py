@@ -11,11 +11,11 @@ import numpy as np
 from triage_models.clinical.arrays import Values
 from triage_models.clinical.typed_numbers import read_number
 from triage_models.clinical.variables import LONGEST_VALUE, Choice, Number, Variable
+from triage_models.exchange.gcs_words import GCS_PARTS, gcs_points
 from triage_models.exchange.tables.blanks import is_filled
 from triage_models.exchange.tables.cells import bare_number, hashable, unwrapped
 from triage_models.exchange.tables.column import Column
 from triage_models.exchange.tables.sheet import CELLS_AT_ONCE, Sheet
-from triage_models.exchange.tables.values.gcs_words import GCS_PARTS, gcs_points
 
 SAMPLE = 2000
 CELLS_LOOKED_AT = 200

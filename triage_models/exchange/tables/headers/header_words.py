@@ -18,6 +18,7 @@ PATIENT_ID = re.compile(
     f"(id|key|{_NUMBER})|(hospital|nhs|medicalrecord){_NUMBER}|patient|subject|case|csn|uhid|urn"
     "|(patient|pt|subject|participant|study)code"
 )
+PATIENT_NAME = re.compile("(patient|pt)?(s|full|first|last|sur|family)?name")
 
 UNIT = re.compile(r"(units?|uom)([ ._]*\d+)?", re.IGNORECASE)
 UNIT_LIKE = re.compile(r"[^\W_] ?/ ?([^\W\d]?l|mm3|cumm)\b|^/[^\W\d]?l\b|%|°", re.IGNORECASE)

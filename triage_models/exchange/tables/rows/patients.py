@@ -8,10 +8,12 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from triage_models.clinical.arrays import Mask
+from triage_models.clinical.catalogue import plain_name
 from triage_models.clinical.variables import Number
 from triage_models.exchange.tables.blanks import as_text, is_filled
 from triage_models.exchange.tables.column import Column
 from triage_models.exchange.tables.dates import TIME_OF_DAY
+from triage_models.exchange.tables.headers.header_words import PATIENT_NAME
 from triage_models.exchange.tables.one_ahead import one_ahead
 from triage_models.exchange.tables.rows.neighbours import adding_rows
 from triage_models.exchange.tables.rows.statistics import statistic_rows
@@ -145,21 +147,33 @@ def _marks(cells: pd.DataFrame, columns: Sequence[Column]) -> dict[str, np.ndarr
         # With no ids, a row with more than injuries is as likely a new patient whose age is blank.
         others = [] if names else [column for column in used if column.inputs != ("icd10",)]
         continues &= any_filled(used, continues) & ~any_filled(others, continues)
+        continues &= ~_names_another(cells, columns, [*names, *ages])
     summary, perhaps = summary_labels(cells)
     if ages:
         summary |= repeated_headers(cells, columns, ages[0].place)
     return {"id": ids, "has_age": has_age, "continues": continues, "summary": summary, "perhaps": perhaps}
 
 
+def _names_another(cells: pd.DataFrame, columns: Sequence[Column], telling: Sequence[Column]) -> Mask:
+    """A patient who is not yet identified has no id or age either, but has "unknown" there, or a name of their own."""
+    another = np.zeros(len(cells), dtype=bool)
+    for column in telling:
+        another |= np.asarray(pc.match_substring_regex(as_text(cells[column.place]), r"(?i)^\s*(unk|not known)"))
+    for column in (column for column in columns if PATIENT_NAME.fullmatch(plain_name(column.header))):
+        names = cells[column.place].where(is_filled(cells[column.place]))
+        another |= (names.notna() & ~names.eq(names.ffill().shift()).fillna(False)).to_numpy(bool)
+    return another
+
+
 def _gathered(sheet: Sheet, columns: Sequence[Column], rows: Mask) -> pd.DataFrame:
-    """The cells of these rows that matter, with every kind of blank as missing."""
+    """The cells of these rows that matter, with every kind of blank, and a box that is not ticked, as missing."""
     wanted = [column for column in columns if column.used or column.resembles or column.role == "visit date"]
     parts, start = [], 0
     for block in sheet.every_block():
         parts.append(block.cells.loc[rows[start : start + len(block.cells)], [column.place for column in wanted]])
         start += len(block.cells)
     cells = pd.concat(parts).set_axis(np.flatnonzero(rows))
-    return cells.where(np.column_stack([is_filled(cells[column.place], column.blanks) for column in wanted]))
+    return cells.where(np.column_stack([is_filled(cells[each.place], each.blanks | each.says_no) for each in wanted]))
 
 
 def _combine(cells: pd.DataFrame, marks: pd.DataFrame, columns: Sequence[Column]) -> tuple[pd.DataFrame, Mask, Mask]:
@@ -169,8 +183,8 @@ def _combine(cells: pd.DataFrame, marks: pd.DataFrame, columns: Sequence[Column]
     dates = [texts[column.place] for column in columns if column.role == "visit date"]
     dates = [each.str.replace(TIME_OF_DAY, "", regex=True) for each in dates]
     # A row without an age only adds to the visit before it.
-    dates = [each.where(marks["has_age"]).groupby(marks["id"]).ffill() for each in dates]
-    visit = marks.groupby([marks["id"], *dates], dropna=False, sort=False).ngroup()
+    began = [each.where(marks["has_age"]).groupby(marks["id"]).ffill() for each in dates]
+    visit = marks.groupby([marks["id"], *began], dropna=False, sort=False).ngroup()
     lists = [column.place for column in columns if column.used and column.is_list]
     measured = [column.place for column in columns if column.used and not column.is_list]
     injuries = [place for place in lists if columns[place].inputs == ("icd10",)]
@@ -183,7 +197,7 @@ def _combine(cells: pd.DataFrame, marks: pd.DataFrame, columns: Sequence[Column]
         return any_in_visit((table.notna() & (table != first)).any(axis="columns"))
 
     several = visit.duplicated(keep=False)
-    apart = differ(texts[measured]) | any_in_visit(marks["faulty"])
+    apart = differ(pd.concat([texts[measured], *dates], axis="columns")) | any_in_visit(marks["faulty"])
     incomplete = any_in_visit(~marks["has_age"] | marks["faulty"]) | differ(texts[injuries].fillna(""))
     together = several & ~apart
     combined = cells[together].astype(object).groupby(visit[together]).transform("first")

@@ -69,7 +69,8 @@ def repeated_headers(cells: pd.DataFrame, columns: Sequence[Column], age_place: 
             continue
         for cell, column in zip(cells.iloc[row], columns, strict=True):
             again, first = understand(str(cell)), understand(column.header)
-            if column.used and (again.inputs, again.unit) != (first.inputs, first.unit):
+            is_read = column.used or (again.inputs and column.is_unknown)
+            if is_read and (again.inputs, again.unit, again.coding) != (first.inputs, first.unit, first.coding):
                 raise InputError(
                     f"A second table starts further down: it has {quoted(cell)} under {column.name}. Give each table "
                     "a file or a sheet of its own."

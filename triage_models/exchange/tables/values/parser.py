@@ -164,9 +164,13 @@ class ColumnParser:
                 entry = _ABNORMAL_MARK.sub("", entry)
             return variable.parse(entry, unit and (unit_spelled(variable, unit) or unit), self.decimal)
         if isinstance(variable, Choice):
+            options = set()
             for spelling in _option_spellings(entry):
                 with suppress(InputError):
-                    return variable.parse(spelling)
+                    options.add(variable.parse(spelling))
+            # "3, Red" may be either level.
+            if len(options) == 1:
+                return options.pop()
         return variable.parse(entry)
 
 
