@@ -301,3 +301,28 @@ def test_the_command_says_how_to_answer(command):
     assert "No verdict yet." in asked and "--repeats first" in asked and "AUROC" not in asked
     assert "Used 1,500 of 7,500 rows" in (answered := command(*words, "--repeats", "first").stdout)
     assert "Verdict: " in answered
+
+
+def test_a_column_that_is_not_read_does_not_excuse_blanks_among_those_who_died():
+    frame = with_cells(LDH, DIED & (DRAW < 0.5), None).assign(Valkosolut=(DRAW * 9 + 3).round(1))
+    result = validated(frame)
+    assert result.verdict == "no verdict yet" and "is blank for" in result.questions[0]
+
+
+def test_a_nearly_empty_lookalike_does_not_answer_for_an_absent_input():
+    frame = CLEAN.rename(columns={LDH: "SC_02"}).assign(**{"LDH day 3": CLEAN[LDH][:2]})
+    assert "“SC_02”" in " ".join(validated(frame).questions)
+
+
+@pytest.mark.parametrize("header", ["Discharged home", "Recovered"])
+def test_a_patient_who_did_not_go_home_is_not_taken_for_dead(header):
+    with pytest.raises(InputError, match="not a clear outcome"):
+        validate("bs-ewm", CLEAN.drop(columns="outcome").assign(**{header: ~DIED}), outcome=header)
+
+
+def test_no_model_is_written_for_a_further_outcome_that_is_reversed(tmp_path):
+    frame = at_triage(4000)
+    frame = frame.assign(admitted=~frame["admitted"] | frame["icu"])
+    frame = frame[~frame["icu"] | (frame.index % 4 == 0)]
+    with pytest.raises(InputError, match="reversed"):
+        recalibrate("critical-illness", frame, outcome=["icu", "admission=admitted"], output=tmp_path)

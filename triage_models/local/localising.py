@@ -106,6 +106,9 @@ def _localised(
             design = _recalibration(base, sample, outcomes)
         updates[name] = update(design, in_use, sample, site)
         _refuse_chance(updates[name].changes[0].new.auroc, "The new model", "so it is not written")
+        # A further outcome may have too few events to beat chance, but it must not go against it.
+        for change in (each for each in updates[name].changes if each.old.auroc.high < 0.5):
+            _refuse_chance(change.old.auroc, f"For “{change.label}” the model", "so none is written")
     if not updates:
         raise InputError(" ".join([*passed_over, *map(str, data.left_out[:3])]))
     folder, notes = site_folder(in_use, start, updates, site)

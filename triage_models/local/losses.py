@@ -31,10 +31,15 @@ def lost_rows(fitted: FittedSetting, data: SiteData) -> Iterator[Question]:
         yield Question(kind="lost rows", text=text, subject="lost rows")
 
 
+def _unread_cells(sample: Sample, data: SiteData) -> dict[str, Mask]:
+    whole_columns = {column.why_unread for column in data.table.unread}
+    return {why: rows for why, rows in sample.patients.unread.items() if why not in whole_columns and rows.any()}
+
+
 def lost_values(fitted: FittedSetting, data: SiteData) -> Iterator[Question]:
     """Cells such as "haemolysed", which leave a blank in a row that is used."""
-    sample, whole_columns = data.samples[fitted.declared.name], {column.why_unread for column in data.table.unread}
-    unread = {why: rows for why, rows in sample.patients.unread.items() if why not in whole_columns and rows.any()}
+    sample = data.samples[fitted.declared.name]
+    unread = _unread_cells(sample, data)
     for rows in (*unread.values(), sample.patients.anyone_of(unread.values())):
         if finding := _biased_by(rows, sample, fitted):
             commonest = max(unread, key=lambda why: (unread[why] & rows).sum())
@@ -49,7 +54,7 @@ def blank_key_inputs(fitted: FittedSetting, data: SiteData) -> Iterator[Question
     labels = sample.labels.get(setting.headline, next(iter(sample.labels.values())))
     if not tolerances.has_enough_events(labels[known(labels)]):
         return
-    said_why = sample.patients.anyone_of(sample.patients.unread.values())
+    said_why = sample.patients.anyone_of(_unread_cells(sample, data).values())
     for name in key_inputs_of(fitted):
         blank = (~sample.patients.known(name) & ~said_why).astype(float)
         theirs, rest = blank[labels == 1], blank[labels == 0]

@@ -52,11 +52,13 @@ def outcome_columns(calculator: Calculator, typed: str | Sequence[str]) -> dict[
 def read_events(cells: "pd.Series[Any]", header: str, outcome: str, label: str, sound: Mask | bool = True) -> Values:
     """1, 0, or NaN for a blank. An unclear cell is refused in the `sound` rows, and is a blank in the rest."""
     # Under a header about survival, statisticians write 1 for a death and clinicians write it for a survivor.
-    answers = {} if re.search(r"surviv|alive|\blived|\bliving", _plain(header)) else _ANSWERS
+    is_of_survival = re.search(r"surviv|alive|\blived|\bliving", _plain(header))
+    # One who did not go home, or recover, may well be alive.
+    answers = {} if is_of_survival or _plain(header) in _LIVED else _ANSWERS
     advice = f"Write yes or 1 for “{label}”, and no or 0 otherwise."
     if outcome == "death":
         advice = "Write died or survived; or head the column “died” and write yes or no, or 1 or 0."
-        if _plain(header) in _LIVED:
+        if is_of_survival and _plain(header) in _LIVED:
             answers = {word: 1 - answer for word, answer in _ANSWERS.items()}
     return _read(cells, header, answers | _FATES.get(outcome, _DIED), advice, sound)
 

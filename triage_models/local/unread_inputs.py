@@ -11,6 +11,7 @@ from triage_models.evaluation.tolerances import UNREAD_VALUES
 from triage_models.exchange.tables import Column
 from triage_models.exchange.tables.blanks import as_text, is_filled
 from triage_models.exchange.tables.cells import bare_number
+from triage_models.exchange.tables.column import Resemblance
 from triage_models.inference.encoding import ModelView
 from triage_models.inference.fitted import FittedSetting
 from triage_models.local.site_data import SiteData
@@ -42,26 +43,31 @@ def doubtful_cells(data: SiteData) -> Iterator[Question]:
         yield Question(kind="missing codes", text=text)
 
 
-def lookalikes(fitted: FittedSetting, data: SiteData) -> Iterator[Question]:
+def _filling_blanks(fitted: FittedSetting, data: SiteData) -> Iterator[tuple[Column, Resemblance]]:
+    """The columns that are not read, and would add to enough rows."""
     patients = data.samples[fitted.declared.name].patients
     for column in data.table.unread:
         # A header that tells nothing is asked about where a key input is absent.
         if not column.resembles or column.resembles.kind == "anything":
             continue
         rows, name = patients.unread.get(column.why_unread, np.zeros(1, dtype=bool)), column.resembles.input
-        if name and name not in {*fitted.sources, *fitted.declared.key_inputs}:
-            continue
         # "CRP day 3" adds nothing to a CRP that was read. A second column of injuries does.
         if name and not isinstance(VARIABLES[name], Text):
             rows = rows & ~patients.known(name)
-        if rows.mean() >= UNREAD_VALUES:
-            text = f"Column {column.name} looks like {column.resembles}, and was not read. What does it hold?"
-            if name:
-                is_a_spare = not isinstance(VARIABLES[name], Text) and patients.known(name).mean() > 0.5
-            else:
-                # A list of conditions may well be the diagnoses at discharge.
-                is_a_spare = column.resembles.kind == "list of inputs" and not absent_inputs(fitted, data)
-            yield Question(kind="unread column", text=text, stops="nothing" if is_a_spare else "verdict")
+        if rows.mean() >= UNREAD_VALUES and name in {None, *fitted.sources, *fitted.declared.key_inputs}:
+            yield column, column.resembles
+
+
+def lookalikes(fitted: FittedSetting, data: SiteData) -> Iterator[Question]:
+    patients = data.samples[fitted.declared.name].patients
+    for column, resembles in _filling_blanks(fitted, data):
+        if name := resembles.input:
+            is_a_spare = not isinstance(VARIABLES[name], Text) and patients.known(name).mean() > 0.5
+        else:
+            # A list of conditions may well be the diagnoses at discharge.
+            is_a_spare = resembles.kind == "list of inputs" and not absent_inputs(fitted, data)
+        text = f"Column {column.name} looks like {resembles}, and was not read. What does it hold?"
+        yield Question(kind="unread column", text=text, stops="nothing" if is_a_spare else "verdict")
 
 
 def key_inputs_of(fitted: FittedSetting) -> list[str]:
@@ -83,7 +89,7 @@ def key_inputs(fitted: FittedSetting, data: SiteData, settled: Collection[str]) 
     """
     absent = absent_inputs(fitted, data)
     are_most_absent = 2 * len({*absent} & {*fitted.declared.key_inputs}) > len(fitted.declared.key_inputs)
-    asked_already = {column.resembles.input for column in data.table.columns if column.resembles}
+    asked_already = {resembles.input for _, resembles in _filling_blanks(fitted, data)}
     asked_already.update(*(column.inputs for column in data.table.columns if column.question))
     settled = {header.strip().lower() for header in settled}
     unknown = {
