@@ -122,6 +122,7 @@ def test_a_note_may_speak_of_the_coded_injury_in_fewer_words(code, note):
         *("Major trauma", "Multiple injuries", "Severe injury", "Further injuries", "A second fracture", "Milzriss"),
         *("Wound cleaned", "Fracture of the odontoid", "Maisonneuve fracture", "Wrist injury and overdose"),
         *("Crush injury", "Penetrating injury", "Degloving injury", "Fracture reduced, splenic laceration"),
+        *("Depressed fracture", "Unstable fracture", "One other fracture", "High energy injury"),
     ],
 )
 def test_but_not_of_another_or_a_graver_one(note):

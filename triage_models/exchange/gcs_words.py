@@ -10,7 +10,8 @@ _POINTS = {
 }
 """From 1 point upwards. "Flexion" alone is 3 on some charts and 4 on others."""
 
-GCS_PARTS = tuple(_POINTS)
+GCS_PARTS = {part: len(responses) for part, responses in _POINTS.items()}
+"""With the most points of each."""
 
 
 def gcs_points(part: str, text: str) -> int | None:

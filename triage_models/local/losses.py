@@ -73,7 +73,7 @@ def _biased_by(lost: Mask, sample: Sample, fitted: FittedSetting) -> str:
         return ""
     for outcome, labels in sample.labels.items():
         theirs, rest = labels[lost & known(labels)], labels[~lost & known(labels)]
-        if len(theirs) and len(rest) and _moves_the_rate(theirs, rest):
+        if len(theirs) and len(rest) and _rates_differ(theirs, rest, tolerances.RATE_MOVED_BY_A_LOSS):
             return (
                 f", and that goes with the outcome: {theirs.mean():.0%} of them had "
                 f"“{fitted.declared.outcome(outcome).label}”, against {rest.mean():.0%} of the rest."
@@ -81,15 +81,12 @@ def _biased_by(lost: Mask, sample: Sample, fitted: FittedSetting) -> str:
     return ", which is too many to judge by the rest." if lost.mean() >= tolerances.LOST_ROWS else ""
 
 
-def _moves_the_rate(theirs: Values, rest: Values) -> bool:
+def _rates_differ(theirs: Values, rest: Values, moving_by: float = 0) -> bool:
+    """Beyond chance, and by enough that losing them moves the rate of the rarer class by this share."""
     rate = np.concatenate([theirs, rest]).mean()
-    is_large = abs(rest.mean() - rate) > tolerances.RATE_MOVED_BY_A_LOSS * min(rate, 1 - rate)
-    return is_large and _rates_differ(theirs, rest)
-
-
-def _rates_differ(theirs: Values, rest: Values) -> bool:
-    rate = np.concatenate([theirs, rest]).mean()
-    return _is_beyond_chance(theirs.mean() - rest.mean(), rate * (1 - rate) * (1 / len(theirs) + 1 / len(rest)))
+    is_large = abs(rest.mean() - rate) > moving_by * min(rate, 1 - rate)
+    variance = rate * (1 - rate) * (1 / len(theirs) + 1 / len(rest))
+    return is_large and _is_beyond_chance(theirs.mean() - rest.mean(), variance)
 
 
 def _is_beyond_chance(difference: float, variance: float) -> bool:

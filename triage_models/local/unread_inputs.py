@@ -95,7 +95,7 @@ def key_inputs(fitted: FittedSetting, data: SiteData, settled: Collection[str]) 
     unknown = {
         column: data.cells[place][is_filled(data.cells[place])].head(_CELLS_LOOKED_AT)
         for place, column in enumerate(data.table.columns)
-        if absent and _is_unexplained(column) and column.key.strip().lower() not in settled
+        if absent and not column.inputs and column.role == "value" and column.key.strip().lower() not in settled
     }
     for name in absent:
         candidates = [column.key for column, cells in unknown.items() if _could_hold(name, cells, fitted)][:5]
@@ -103,10 +103,6 @@ def key_inputs(fitted: FittedSetting, data: SiteData, settled: Collection[str]) 
             where = f"Is it in {' or '.join(map(quoted, candidates))}?" if candidates else "Is it recorded?"
             text = f"No column was read as {VARIABLES[name].label}, a key input of this model. {where}"
             yield Question(kind="absent input", text=text, subject=name, candidates=tuple(candidates))
-
-
-def _is_unexplained(column: Column) -> bool:
-    return not column.inputs and column.role == "value"
 
 
 def _could_hold(name: str, cells: "pd.Series[str]", fitted: FittedSetting) -> bool:

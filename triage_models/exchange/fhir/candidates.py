@@ -13,8 +13,8 @@ from triage_models.clinical.patient import read_patient
 from triage_models.clinical.variables import Choice, Number, YesNo, quoted
 from triage_models.exchange.fhir.record import Skipped, Used
 from triage_models.exchange.fhir.times import Span
+from triage_models.exchange.gcs_words import GCS_PARTS
 
-GCS_PARTS = {"gcs_eye": 4, "gcs_verbal": 5, "gcs_motor": 6}
 _AIR = {"on_oxygen": 0, "oxygen_flow": 0, "fio2": AIR}
 # Inputs that a model takes for one another.
 _ALIKE = (
@@ -113,11 +113,9 @@ class Choosing:
         self.complaints = [each for each in complaints if not each.doubt]
         self.skipped += (each.unread() for each in complaints if each.doubt)
         totals = by_input.pop("gcs", [])
-        parts = self._last_examination([each for name in GCS_PARTS for each in by_input.pop(name, [])], totals)
-        for values in (
-            *by_input.values(),
-            *([each for each in parts if each.used.input == name] for name in GCS_PARTS),
-        ):
+        for part in self._last_examination([each for name in GCS_PARTS for each in by_input.pop(name, [])], totals):
+            by_input[part.used.input].append(part)
+        for values in by_input.values():
             self._choose(values)
         self._choose([*totals, *self._sum_of_parts()])
         self._check_incomplete_gcs()

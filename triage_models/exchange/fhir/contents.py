@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from pydantic import ValidationError
@@ -34,6 +34,7 @@ KINDS: dict[str, type[Resource]] = {
 # A server also sends warnings for a search that found nothing, and those hide nothing.
 _INCOMPLETE = ("incomplete", "too-costly", "timeout", "suppressed", "forbidden")
 _CUT_SHORT = re.compile(r"truncat|too many|partial|timed? ?out", re.IGNORECASE)
+_NO_TIME = Period()
 
 
 @dataclass
@@ -46,7 +47,7 @@ class Item:
     doubt: str = ""
     """Why nothing in it may be used."""
     container: "Item | None" = None
-    when: Period = field(default_factory=Period)
+    when: Period = _NO_TIME
     """Set once the whole record is known, as it may be the time of another resource."""
 
     @property

@@ -126,9 +126,8 @@ def read_encounter(item: Item, visit: Encounter, clock: Clock) -> Iterator[Candi
     for reason in visit.reason_code:
         if words := wordings_of_complaint(reason) or _emergency(reason):
             yield _complaint(item, words, span)
-        if (visit.instant or is_open) and (
-            not words or any(injuries.icd10_codings(reason)) or injuries.from_snomed(reason)
-        ):
+        is_coded = not words or any(injuries.icd10_codings(reason)) or injuries.from_snomed(reason)
+        if is_coded and (visit.instant or is_open):
             with suppress(Unusable):
                 diagnosis = Condition.model_validate({"resourceType": "Condition", "code": reason})
                 yield from read_condition(item, diagnosis, clock)

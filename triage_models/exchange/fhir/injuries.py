@@ -18,8 +18,9 @@ _ICD10 = re.compile(r"(icd|cim|cie)-?10(?!-?pcs)|^urn:oid:2\.16\.840\.1\.113883\
 # Below the fourth character, these have meanings of their own.
 _NATIONAL = re.compile(r"icd-?10-?(gm|de|am|ca|nl|se)\b|cim-?10", re.IGNORECASE)
 _GERMAN = re.compile(r"icd-?10-?(gm|de)\b", re.IGNORECASE)
-_PLAIN_INJURY = re.compile(r"\b(injury|fracture|wound|laceration|sprain)\b")
-_ANOTHER_OR_GRAVE = re.compile(r"other|second|new|also|major|severe|serious|deep|open|multiple|bilateral|trauma")
+_PLAIN_INJURY = re.compile(r"(?<!other )\b(injury|fracture|wound|laceration|sprain|dislocation)\b")
+# Of the words that the search sets aside. Any other may be of another injury or a graver one: second, depressed.
+_HARMLESS = {"injury", "left", "right", "is", "was", "his", "her", "reduced", "treated", "confirmed", "foosh", "fall"}
 
 # The commonest SNOMED CT injuries, each under the ICD-10 code that claims no more than it does. Model-labelled.
 SNOMED_INJURIES = {
@@ -125,7 +126,8 @@ def _is_graver_in_words(concept: Concept) -> bool:
     for name, words in mentions(set(concept.names) - set(titles)):
         # The complaint's reader is asked first, as it is much quicker than the search.
         is_grave = name == "icd10" and any(each.red_flag for each in read_complaint(words).complaints)
-        if is_grave and any(_is_flagged(code) and not code.startswith(given) for code in from_words(words)):
+        named = (part.matches[0].code[:5] for part in _injuries_in(words) if part.matches) if is_grave else ()
+        if any(_is_flagged(code) and not code.startswith(given) for code in named):
             return True
     return False
 
@@ -155,14 +157,9 @@ def _injuries_in(words: str) -> list[Part]:
     return [part for part in search_line(words) if part.matches or "icd10" in inputs_named([part.text])]
 
 
-def from_words(words: str) -> list[str]:
-    """The code that the form's search offers first for each injury that it knows."""
-    return [part.matches[0].code[:5] for part in _injuries_in(words) if part.matches]
-
-
 def tells_only_of(words: str, coded: Sequence[Injury]) -> bool:
     """Whether each injury in these words is one of those, by its name or in fewer words."""
-    parts = _injuries_in(words)
+    parts = _injuries_in(words) if coded else []
     return bool(parts) and all(any(_is_of(part, injury) for injury in coded) for part in parts)
 
 
@@ -171,8 +168,9 @@ def _is_of(part: Part, injury: Injury) -> bool:
     if part.matches and part.matches[0].code[:5] == injury.code:
         return True
     # "Cleaned" says what was done. Any other word that the search lacks may be the site, and then nothing is found.
-    terms = [term for term in describe(part.text).terms if is_understood(term) or not term.endswith("ed")]
-    if len(terms) > 1 or not _PLAIN_INJURY.search(part.text) or _ANOTHER_OR_GRAVE.search(part.text):
+    said = describe(part.text)
+    terms = [term for term in said.terms if is_understood(term) or not term.endswith("ed")]
+    if len(terms) > 1 or not _PLAIN_INJURY.search(part.text) or said.open_fracture or said.asides - _HARMLESS:
         return False
     return any(match.code == injury.code for match in search_codes(" ".join((*terms, injury.title))))
 

@@ -43,9 +43,8 @@ def read_medicine(
     if use.status in _NOT_TAKEN or use.do_not_perform:
         raise Unusable("it is not being taken.")
     if _is_vasopressor(use, text, is_given) and clock.is_recent(item.course, is_lasting=True):
-        yield Skipped(
-            quoted(called), item.source, "it is no input.", unread=f"the vasopressor {quoted(called)} was not scored"
-        )
+        what = quoted(called)
+        yield Skipped(what, item.source, "it is no input.", unread=f"the vasopressor {what} was not scored")
         return
     if is_given and _OXYGEN.search(text):
         yield Remark(item, Concept(text="Oxygen"), item.course)

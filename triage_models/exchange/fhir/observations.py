@@ -69,7 +69,7 @@ def read_observation(item: Item, observation: Observation, clock: Clock) -> Iter
         if inputs := _gestation(part, item, clock) or list(_inputs(observation, part)):
             found += inputs
         elif not (is_void or loinc_codes(part.code)) and clock.is_recent(item.when):
-            yield from _read_other(replace(item, doubt=doubt), observation, part)
+            yield from _read_other(replace(item, doubt=doubt) if doubt else item, observation, part)
     if not found and (item.doubt or not observation.members):
         raise Unusable(item.doubt or _NO_CODE)
     for part, names in found:
@@ -112,9 +112,9 @@ def _in_words(called: Concept, name: str, words: str, code: str = _BY_ANSWER) ->
 
 def _gestation(part: Component, item: Item, clock: Clock) -> list[tuple[Component, Inputs]]:
     """The form takes the weeks in the complaint. An older count is no longer true."""
-    is_in_weeks = codes.GESTATIONAL_AGE.intersection(part.code.codes(LOINC)) and unit_of(part) in ("wk", "weeks")
-    is_possible = isinstance(part.number, int | float) and 4 <= part.number <= 44
-    if not (is_in_weeks and is_possible and clock.is_recent(item.when, BEDSIDE_WINDOW)):
+    is_in_weeks = unit_of(part) in ("wk", "weeks") and isinstance(part.number, int | float) and 4 <= part.number <= 44
+    is_gestation = is_in_weeks and codes.GESTATIONAL_AGE.intersection(part.code.codes(LOINC))
+    if not (is_gestation and clock.is_recent(item.when, BEDSIDE_WINDOW)):
         return []
     said = {"pregnant": "yes", "complaint": f"{int(part.number)} weeks pregnant"}
     return [_in_words(Concept(text=GESTATION), name, words) for name, words in said.items()]
@@ -214,11 +214,8 @@ def _value(part: Component, names: Inputs) -> tuple[str, str, float | None, str]
 def _read_other(item: Item, observation: Observation, part: Component) -> Iterator[Skipped | Remark]:
     """A recent value that is no input."""
     what = f"the observation {quoted(part.code.words)}" if part.code.words else "an observation"
-    value = (
-        part.value_words
-        if part.number is None
-        else f"{part.number} {'' if is_unitless(part) else unit_of(part)}".strip()
-    )
+    unit = "" if is_unitless(part) else unit_of(part)
+    value = part.value_words if part.number is None else f"{part.number} {unit}".strip()
     is_grave = _GRAVE_ROW.search(f"{part.code.words[:200]} = {value[:20] or part.value_boolean}")
     if is_grave or any(code in _CRITICAL for each in part.interpretation for code in each.codes()):
         yield item.skipped("it is no input, but it is grave.", f"{what} has a critical value that is not scored")

@@ -4,12 +4,12 @@ None of it is scored. It makes a result provisional only where, had it been type
 an input or a red flag to those that were read.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 
-from triage_models.clinical.icd10 import Injuries, Injury
+from triage_models.clinical.icd10 import Injuries
 from triage_models.clinical.patient import Patient, read_patient
 from triage_models.clinical.scores.early_warning import NEWS2
 from triage_models.clinical.typed_numbers import read_number
@@ -92,16 +92,13 @@ def support_in(remarks: Sequence[Remark], clock: Clock) -> Iterator[Candidate]:
 
 def unread_in(remarks: Sequence[Remark], inputs: Mapping[str, str], clock: Clock) -> Iterator[Skipped]:
     """The remarks that add to these inputs."""
-    # Most remarks name nothing, and then the patient need not be read.
-    patient = cache(lambda: read_patient(inputs))
-
-    def injuries() -> Sequence[Injury]:
-        return listed.codes if isinstance(listed := patient().values.get("icd10"), Injuries) else ()
+    if not remarks:
+        return
+    patient = read_patient(inputs)
+    injuries = listed.codes if isinstance(listed := patient.values.get("icd10"), Injuries) else ()
 
     def is_given(name: str, words: str) -> bool:
-        if name == "icd10":
-            return bool(injuries()) and tells_only_of(words, injuries())
-        return name in LASTING or inputs.get(name) == "yes"
+        return tells_only_of(words, injuries) if name == "icd10" else name in LASTING or inputs.get(name) == "yes"
 
     for remark in _without_older_measurements(remarks, clock):
         named = dict.fromkeys(name for name, words in remark.named if not is_given(name, words))
@@ -110,16 +107,15 @@ def unread_in(remarks: Sequence[Remark], inputs: Mapping[str, str], clock: Clock
         if tells_of_critical_care(remark.concept.names) and clock.is_recent(remark.when, is_lasting=True):
             yield remark.unread(None)
         elif "icd10" not in added and clock.is_recent(remark.when) and not isinstance(remark.item.resource, Order):
-            if flags := _flags(remark, inputs, patient):
-                flags -= set(patient().red_flags)
+            flags = _flags(remark, inputs, patient) - set(patient.red_flags)
             # An injury's words raise their flag under another name than its code does.
-            if flags and flags.difference(*(flags_in(injury.title) for injury in injuries())):
+            if flags and flags.difference(*(flags_in(injury.title) for injury in injuries)):
                 yield remark.unread(None if remark.measured else "complaint")
 
 
-def _flags(remark: Remark, inputs: Mapping[str, str], patient: Callable[[], Patient]) -> set[str]:
+def _flags(remark: Remark, inputs: Mapping[str, str], patient: Patient) -> set[str]:
     total = remark.measured == "NEWS2" and read_number(remark.concept.text.removeprefix("NEWS2"))
-    if total and total.readings[0] <= NEWS2.totals(patient().columns)[0][0]:
+    if total and total.readings[0] <= NEWS2.totals(patient.columns)[0][0]:
         # The vital signs that were read account for all of it.
         return set()
     return {flag for words in wordings_of(remark.concept) for flag in flags_in(words, inputs)}

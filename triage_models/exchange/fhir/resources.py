@@ -20,6 +20,8 @@ from triage_models.exchange.fhir.datatypes import (
     at,
 )
 
+_VOID = ("cancelled", "entered-in-error", "planned", "preparation", "not-done", "inactive")
+
 
 class Resource(Element):
     resource_type: str
@@ -65,14 +67,7 @@ class Finding(Resource):
 
     @property
     def is_void(self) -> bool:
-        return self.status.lower() in (
-            "cancelled",
-            "entered-in-error",
-            "planned",
-            "preparation",
-            "not-done",
-            "inactive",
-        )
+        return self.status.lower() in _VOID
 
     @property
     def cited(self) -> tuple[Reference, ...]:

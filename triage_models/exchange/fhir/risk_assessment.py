@@ -15,18 +15,12 @@ _REFERENCE = re.compile(r"[A-Za-z]+/[A-Za-z0-9.-]{1,64}|(urn|https?):\S+")
 
 def risk_assessment(assessment: Assessment, record: Record) -> dict[str, Any]:
     headline, *others = words.outcomes(assessment)
-    sources = dict.fromkeys(used.source for used in record.used if used.input not in assessment.unused)
-    notes = [
-        *words.findings(assessment),
-        *words.remarks(assessment),
-        *(f"Used: {used}" for used in record.used if used.input not in assessment.unused),
-        *(
-            f"Skipped: {used.skipped('this calculator has no use for it.')}"
-            for used in record.used
-            if used.input in assessment.unused
-        ),
-        *(f"Skipped: {skipped}" for skipped in record.skipped),
+    used = [each for each in record.used if each.input not in assessment.unused]
+    spare = [
+        each.skipped("this calculator has no use for it.") for each in record.used if each.input in assessment.unused
     ]
+    provenance = [*(f"Used: {each}" for each in used), *(f"Skipped: {each}" for each in (*spare, *record.skipped))]
+    notes = [*words.findings(assessment), *words.remarks(assessment), *provenance]
     return {
         "resourceType": "RiskAssessment",
         "status": "preliminary" if assessment.provisional else "final",
@@ -34,7 +28,7 @@ def risk_assessment(assessment: Assessment, record: Record) -> dict[str, Any]:
         "code": {"text": assessment.calculator},
         "subject": _reference(record.subject or "The patient of the posted resources"),
         "occurrenceDateTime": record.at.astimezone(UTC).isoformat(timespec="seconds"),
-        "basis": [_reference(source) for source in sources],
+        "basis": [_reference(source) for source in dict.fromkeys(each.source for each in used)],
         "prediction": [
             _prediction(headline) | {"qualitativeRisk": {"text": assessment.band}},
             *map(_prediction, others),

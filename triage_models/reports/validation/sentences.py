@@ -121,15 +121,11 @@ def validation_lines(result: ValidationResult) -> Iterator[str]:
     for name, each in judged(result):
         yield from ("", f"{name}: {each.events:,} of {each.patients:,} patients")
         if each.evidence:
-            here = each.evidence.performance
-            scores = [
-                (
-                    f"AUROC of {other.score}",
-                    f"{other.auroc}, against {other.model_auroc.value:.3f} on those {other.patients:,}",
-                )
-                for other in here.comparisons
-            ]
-            yield from _aligned([*figures(here).items(), *scores])
+            rows: list[tuple[str, object]] = [*figures(each.evidence.performance).items()]
+            for other in each.evidence.performance.comparisons:
+                against = f"against {other.model_auroc.value:.3f} on those {other.patients:,}"
+                rows.append((f"AUROC of {other.score}", f"{other.auroc}, {against}"))
+            yield from _aligned(rows)
     yield ""
     yield from result.not_judged
     yield from (f"Question: {with_options(question)}" for question in result.typed_questions)

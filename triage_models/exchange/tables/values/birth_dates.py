@@ -16,7 +16,7 @@ from triage_models.exchange.tables.cells import Distinct
 from triage_models.exchange.tables.dates import date_text, read_date
 from triage_models.exchange.tables.values.parser import Parsed
 
-DAY_FIRST, MONTH_FIRST = "dmy", "mdy"
+_ORDERS = ("dmy", "mdy")
 OLDEST = 120
 INFANCY = 2
 """Below this age days count. From it, an age is in completed years, as a person would type it."""
@@ -25,12 +25,12 @@ INFANCY = 2
 def date_orders(cells: Iterable[object]) -> tuple[str, ...]:
     """The orders of day and month that read the most of these dates."""
     texts = [date_text(cell) for cell in cells]
-    counts = {order: sum(read_date(text, order) is not None for text in texts) for order in (DAY_FIRST, MONTH_FIRST)}
+    counts = {order: sum(read_date(text, order) is not None for text in texts) for order in _ORDERS}
     return tuple(order for order, count in counts.items() if count == max(counts.values()))
 
 
 def is_a_date(cell: object) -> bool:
-    return any(read_date(date_text(cell), order) for order in (DAY_FIRST, MONTH_FIRST))
+    return any(read_date(date_text(cell), order) for order in _ORDERS)
 
 
 def parse_ages(births: "pd.Series[Any]", visits: "pd.Series[Any]", orders: tuple[str, ...]) -> Parsed:
