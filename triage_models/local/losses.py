@@ -31,10 +31,15 @@ def lost_rows(fitted: FittedSetting, data: SiteData) -> Iterator[Question]:
         yield Question(kind="lost rows", text=text, subject="lost rows")
 
 
+def _unread_cells(sample: Sample, data: SiteData) -> dict[str, Mask]:
+    whole_columns = {column.why_unread for column in data.table.unread}
+    return {why: rows for why, rows in sample.patients.unread.items() if why not in whole_columns and rows.any()}
+
+
 def lost_values(fitted: FittedSetting, data: SiteData) -> Iterator[Question]:
     """Cells such as "haemolysed", which leave a blank in a row that is used."""
-    sample, whole_columns = data.samples[fitted.declared.name], {column.why_unread for column in data.table.unread}
-    unread = {why: rows for why, rows in sample.patients.unread.items() if why not in whole_columns and rows.any()}
+    sample = data.samples[fitted.declared.name]
+    unread = _unread_cells(sample, data)
     for rows in (*unread.values(), sample.patients.anyone_of(unread.values())):
         if finding := _biased_by(rows, sample, fitted):
             commonest = max(unread, key=lambda why: (unread[why] & rows).sum())
@@ -49,7 +54,7 @@ def blank_key_inputs(fitted: FittedSetting, data: SiteData) -> Iterator[Question
     labels = sample.labels.get(setting.headline, next(iter(sample.labels.values())))
     if not tolerances.has_enough_events(labels[known(labels)]):
         return
-    said_why = sample.patients.anyone_of(sample.patients.unread.values())
+    said_why = sample.patients.anyone_of(_unread_cells(sample, data).values())
     for name in key_inputs_of(fitted):
         blank = (~sample.patients.known(name) & ~said_why).astype(float)
         theirs, rest = blank[labels == 1], blank[labels == 0]
@@ -68,7 +73,7 @@ def _biased_by(lost: Mask, sample: Sample, fitted: FittedSetting) -> str:
         return ""
     for outcome, labels in sample.labels.items():
         theirs, rest = labels[lost & known(labels)], labels[~lost & known(labels)]
-        if len(theirs) and len(rest) and _moves_the_rate(theirs, rest):
+        if len(theirs) and len(rest) and _rates_differ(theirs, rest, tolerances.RATE_MOVED_BY_A_LOSS):
             return (
                 f", and that goes with the outcome: {theirs.mean():.0%} of them had "
                 f"“{fitted.declared.outcome(outcome).label}”, against {rest.mean():.0%} of the rest."
@@ -76,15 +81,12 @@ def _biased_by(lost: Mask, sample: Sample, fitted: FittedSetting) -> str:
     return ", which is too many to judge by the rest." if lost.mean() >= tolerances.LOST_ROWS else ""
 
 
-def _moves_the_rate(theirs: Values, rest: Values) -> bool:
+def _rates_differ(theirs: Values, rest: Values, moving_by: float = 0) -> bool:
+    """Beyond chance, and by enough that losing them moves the rate of the rarer class by this share."""
     rate = np.concatenate([theirs, rest]).mean()
-    is_large = abs(rest.mean() - rate) > tolerances.RATE_MOVED_BY_A_LOSS * min(rate, 1 - rate)
-    return is_large and _rates_differ(theirs, rest)
-
-
-def _rates_differ(theirs: Values, rest: Values) -> bool:
-    rate = np.concatenate([theirs, rest]).mean()
-    return _is_beyond_chance(theirs.mean() - rest.mean(), rate * (1 - rate) * (1 / len(theirs) + 1 / len(rest)))
+    is_large = abs(rest.mean() - rate) > moving_by * min(rate, 1 - rate)
+    variance = rate * (1 - rate) * (1 / len(theirs) + 1 / len(rest))
+    return is_large and _is_beyond_chance(theirs.mean() - rest.mean(), variance)
 
 
 def _is_beyond_chance(difference: float, variance: float) -> bool:
