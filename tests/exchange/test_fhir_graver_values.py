@@ -104,7 +104,7 @@ def test_a_priority_that_is_no_triage_level_is_passed_over():
     [
         (named("Manchester triage category", valueString="Orange"), "triage_level", "2"),
         (named("Manchester triage category", valueString="Blue"), "triage_level", "5"),
-        (observation("11283-9", valueString="Very urgent"), "triage_level", "2"),
+        (observation("11283-9", valueString="Very urgent"), "triage_level", None),
         (observation("11283-9", valueString="Blue"), "triage_level", None),
         (observation("67775-7", valueString="Rousable to voice"), "avpu", "V"),
         (observation("48065-7", valueString="Greater than 2500 ng/mL"), "d_dimer", "Greater than 2500 ng/mL FEU"),

@@ -311,6 +311,11 @@ def test_manchester_s_colours_and_names():
     assert_as_on_the_form("trauma", text, *({"age": 60, "sbp": 125, "esi": level} for level in "12233455"))
 
 
-@pytest.mark.parametrize("cell", ["Blue", "3 - Red"])
-def test_a_colour_that_may_be_of_another_scale_is_not_guessed(cell):
-    assert scored("trauma", f"age,sbp,triage\n60,125,Yellow\n60,125,{cell}")["error"][1]
+@pytest.mark.parametrize("cell", ["Blue", "Red", "Urgent"])
+def test_a_colour_or_name_that_may_be_of_another_scale_is_not_guessed(cell):
+    assert scored("trauma", f"age,sbp,triage\n60,125,3\n60,125,{cell}")["error"][1]
+
+
+def test_a_level_keeps_its_number_whatever_its_scale_calls_it():
+    text = "age,sbp,triage\n60,125,2 - Urgent\n60,125,3 - Urgent\n60,125,4 - Non-urgent"
+    assert_as_on_the_form("trauma", text, *({"age": 60, "sbp": 125, "esi": level} for level in "234"))

@@ -32,21 +32,15 @@ AVPU = Choice(
     worse="higher", aliases=("acvpu", "consciousness", "level of consciousness"), loinc=("67775-7", "80288-4"),
 )  # fmt: skip
 _TRIAGE_SCALES = ("level", "esi", "ktas", "ctas", "ats", "mts", "category", "cat")
-# Manchester's. Its blue is left out: on the Canadian, Japanese and Korean scales, blue is the most urgent.
-_TRIAGE_NAMES = {
-    "1": ("red", "immediate"),
-    "2": ("orange", "very urgent"),
-    "3": ("yellow", "urgent"),
-    "4": ("green", "standard"),
-    "5": ("non-urgent", "non urgent"),
+MANCHESTER = {
+    **{"red": "1", "orange": "2", "yellow": "3", "green": "4", "blue": "5"},
+    **{"immediate": "1", "very urgent": "2", "urgent": "3", "standard": "4", "non-urgent": "5", "non urgent": "5"},
 }
+"""Read only where that scale is named. On CTAS blue is the most urgent, and on other scales "urgent" is level 2."""
 TRIAGE_LEVEL = Choice(
     "triage_level",
     "Triage level",
-    tuple(
-        Option(level, level, (*names, *(f"{scale} {level}" for scale in _TRIAGE_SCALES)))
-        for level, names in _TRIAGE_NAMES.items()
-    ),
+    tuple(Option(level, level, tuple(f"{scale} {level}" for scale in _TRIAGE_SCALES)) for level in "12345"),
     worse="lower",
     aliases=("triage", "esi", "ktas", "ctas", "acuity", "triage category", "esi level", "manchester triage"),
     loinc=("75636-1", "56839-4", "11283-9"),

@@ -2,6 +2,7 @@
 
 import re
 
+from triage_models.clinical.catalogue.bedside import MANCHESTER
 from triage_models.clinical.complaints import MAX_LENGTH, read_complaint
 from triage_models.clinical.variables import Text, Variable
 from triage_models.errors import InputError
@@ -64,8 +65,8 @@ def scored_answer(name: str, component: Component) -> str | None:
             return first[1]
         if name in GCS_PARTS and (points := gcs_points(name, words)):
             return str(points)
-        if name == "triage_level" and words == "blue" and "manchester" in component.code.words.lower():
-            return "5"
+        if name == "triage_level" and words in MANCHESTER and "manchester" in component.code.words.lower():
+            return MANCHESTER[words]
         for pattern, answer in _WORDS.get(name, {}).items():
             if re.match(pattern, words):
                 return answer

@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import timedelta
 
 from triage_models.clinical.catalogue import VARIABLES
+from triage_models.clinical.catalogue.bedside import MANCHESTER
 from triage_models.errors import InputError
 from triage_models.exchange.fhir import injuries
 from triage_models.exchange.fhir.answers import ARRIVAL, BY_AMBULANCE, coded_answer, wordings_of_complaint
@@ -97,13 +98,13 @@ def read_as_complaint(item: Item, condition: Condition, clock: Clock) -> Iterato
 
 def _triage_level(item: Item, priority: Concept, span: Span) -> Iterator[Candidate]:
     coded, words = coded_answer("triage_level", priority), " ".join((*priority.names, *priority.codes()))
+    scale, name = " ".join((words, *(each.system for each in priority.coding))), priority.words.lower()
     levels = {coded} if coded else set(re.findall(r"\b[1-5]\b", words))
-    is_triage = coded or any(map(_TRIAGE_SCALE.search, (words, *(each.system for each in priority.coding))))
+    if not levels and name in MANCHESTER and "manchester" in scale.lower():
+        levels = {MANCHESTER[name]}
+    is_triage = coded or _TRIAGE_SCALE.search(scale)
     # "Urgent" is also HL7's word for any visit that was not planned.
-    with suppress(InputError):
-        if not levels and (is_triage or priority.words.lower() != "urgent"):
-            levels = {str(VARIABLES["triage_level"].parse(priority.words))}
-    if levels or is_triage:
+    if levels or is_triage or (name in MANCHESTER and name != "urgent"):
         level = levels.pop() if len(levels) == 1 else ""
         doubt = "" if level and is_triage else "the visit's priority does not clearly give a triage level."
         yield Candidate(Used("triage_level", level, item.source, span.first), span, item.doubt or span.doubt or doubt)

@@ -8,6 +8,7 @@ import numpy as np
 
 from triage_models.clinical.arrays import Values
 from triage_models.clinical.catalogue import VARIABLES, laboratory
+from triage_models.clinical.catalogue.bedside import MANCHESTER
 from triage_models.clinical.charting import split_charted
 from triage_models.clinical.typed_numbers import read_number
 from triage_models.clinical.units import Unit
@@ -97,8 +98,7 @@ def checked(column: Column, decimal: str | None, noted: Sequence[NotedUnit]) -> 
     if column.question or column.coding:
         return column
     if column.inputs == ("triage_level",) and "manchester" in column.header.lower():
-        # On other scales, blue is the most urgent.
-        return replace(column, coding=(("blue", "5"),))
+        return replace(column, coding=tuple(MANCHESTER.items()))
     if column.holds(Number):
         given = InUnit.of(column, _measured(column, decimal))
         if column.has_unit_column or (column.corrected and column.unit is not None) or not len(given.amounts):
