@@ -289,3 +289,32 @@ def test_a_number_typed_over_one_that_named_its_unit_is_in_the_unit_on_show(page
     enter(page, temperature="39")
     expect(field(page, "temperature").locator(".unit")).to_have_text("°C")
     expect_risk_of(page, "critical-illness", age=70, temperature=39)
+
+
+def test_a_charted_flow_stands_beside_the_oxygen_and_ends_with_its_patient(page):
+    visit(page, age="66", spo2="94% on 15L")
+    expect(page.locator("[data-name=on_oxygen] + [data-name=oxygen_flow] input")).to_have_value("15")
+    tap(page, "Add bed")
+    expect(field(page, "oxygen_flow")).to_have_count(0)
+
+
+def test_a_charted_correction_takes_away_what_the_slip_had_filled_in(page):
+    visit(page, age="66", sbp="120/80", spo2="94% on 15L")
+    enter(page, sbp="90/P")
+    expect(box(page, "dbp")).to_have_value("")
+    enter(page, spo2="94% RA")
+    expect_risk_of(page, "critical-illness", age=66, sbp=90, spo2="94% RA")
+    tap(page, "Undo")
+    expect_risk_of(page, "critical-illness", age=66, sbp=90, spo2="94% on 15L")
+    enter(page, spo2="85")
+    expect_risk_of(page, "critical-illness", age=66, sbp=90, spo2="85% on 15L")
+
+
+def test_a_correction_that_was_a_new_set_gives_the_older_set_all_its_parts_back(page):
+    page.clock.install()
+    visit(page, age="66", sbp="120/80", spo2="94% on 15L")
+    page.clock.fast_forward("03:00")
+    enter(page, sbp="90/P", spo2="95% RA")
+    tap(page, "No, it is a new set")
+    for label, cells in (("DBP", ["80", "·"]), ("Oxygen flow", ["15", "·"]), ("On oxygen", ["yes", "no"])):
+        expect(page.locator(".sets").get_by_role("row", name=label).get_by_role("cell")).to_have_text(cells)

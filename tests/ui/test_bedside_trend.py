@@ -74,6 +74,20 @@ def test_of_two_boxes_for_one_input_the_later_wins():
     assert after({"sbp": "120/80", "dbp": "70"})["spread"] == {"sbp": {"sbp": "120"}}
 
 
+@pytest.mark.parametrize(
+    ("values", "filled_from", "standing"),
+    [
+        ({"oxygen_flow": "15", "spo2": "94% on 28%"}, {"oxygen_flow": "spo2"}, {"spo2", "fio2"}),
+        ({"oxygen_flow": "15", "spo2": "low 90s"}, {"oxygen_flow": "spo2"}, {"spo2", "oxygen_flow"}),
+        ({"oxygen_flow": "40", "spo2": "94% on 60%"}, {}, {"spo2", "fio2", "oxygen_flow"}),
+        ({"dbp": "80", "sbp": "no pulse"}, {"dbp": "sbp"}, {"sbp"}),
+        ({"dbp": "80", "sbp": "130"}, {"dbp": "sbp"}, {"sbp", "dbp"}),
+    ],
+)
+def test_charting_anew_replaces_only_what_that_box_had_said_of_the_same_thing(values, filled_from, standing):
+    assert Bed(calculator="critical-illness", values=values, filled_from=filled_from).entries().keys() == standing
+
+
 def test_a_charted_gcs_stays_in_its_box_and_corrects_a_box_that_disagrees():
     reply = after({"gcs": "E2VtM4"})
     assert (reply["spread"], reply["fields"]["gcs"]["echo"]) == ({}, "GCS 7")

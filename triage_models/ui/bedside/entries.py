@@ -9,6 +9,7 @@ from pydantic import AfterValidator, AwareDatetime, BaseModel
 
 from triage_models.clinical.catalogue import variable_named
 from triage_models.clinical.charting import split_charted
+from triage_models.clinical.deterioration import SUPERSEDES
 
 Name = Annotated[str, AfterValidator(lambda name: variable_named(name).name)]
 
@@ -27,6 +28,8 @@ class Typed(BaseModel):
     """In the order in which they were entered."""
     units: dict[Name, str] = {}
     times: dict[Name, AwareDatetime] = {}
+    filled_from: dict[Name, Name] = {}
+    """For a value that was typed in another box, as the 80 of 120/80 was: that box."""
     at: AwareDatetime | None = None
     """When its set of observations was begun."""
 
@@ -35,8 +38,18 @@ class Typed(BaseModel):
         return {
             name: Entry(str(text), self.units.get(box) if name == box else None, self.times.get(box), box)
             for box, typed in self.values.items()
+            if not self._is_corrected(box)
             for name, text in split_charted(box, typed).items()
         }
+
+    def _is_corrected(self, name: str) -> bool:
+        """Whether the box that filled this one has been charted anew without it: 90/P over 120/80, or RA over 15L."""
+        box = self.filled_from.get(name)
+        if box is None or box not in self.values:
+            return False
+        parts = split_charted(box, self.values[box])
+        is_charted = parts != {box: self.values[box]}
+        return is_charted and name not in parts and any(name in SUPERSEDES.get(part, ()) for part in parts)
 
     def spread(self) -> dict[str, dict[str, str]]:
         """For each box that holds several inputs, the text that each of their boxes should now show.
@@ -46,11 +59,12 @@ class Typed(BaseModel):
         entries = self.entries()
         spread = {}
         for box, typed in self.values.items():
-            parts = split_charted(box, typed)
+            parts = {} if self._is_corrected(box) else split_charted(box, typed)
             texts = {name: entries[name].text for name in parts if entries[name].box == box}
-            if box in parts and len(parts) > 1:
-                spread[box] = {box: str(parts[box]), **texts}
-            elif box not in parts and (filled := {name: texts[name] for name in texts if name in self.values}):
+            gone = {name: "" for name, source in self.filled_from.items() if source == box and name not in entries}
+            if box in parts and (len(parts) > 1 or gone):
+                spread[box] = {box: str(parts[box]), **texts, **gone}
+            elif box not in parts and (filled := {name: texts[name] for name in texts if name in self.values} | gone):
                 spread[box] = {box: typed, **filled}
         return spread
 

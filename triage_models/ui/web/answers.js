@@ -22,12 +22,13 @@ function localTime(at) {
 }
 
 function typedIn(site, entries) {
-  const typed = { values: {}, units: {}, times: {} };
-  for (const [name, { text, unit, at }] of Object.entries(entries)) {
+  const typed = { values: {}, units: {}, times: {}, filled_from: {} };
+  for (const [name, { text, unit, at, filledFrom }] of Object.entries(entries)) {
     if (!site.fields[name]) continue;
     typed.values[name] = text;
     typed.units[name] = unit;
     typed.times[name] = localTime(at);
+    typed.filled_from[name] = filledFrom;
   }
   return typed;
 }
@@ -81,10 +82,13 @@ function spread(site, bed, name, texts) {
   const entry = bed.entries[name];
   const others = Object.entries(rest).map(([each, text]) => [
     each,
-    { text, unit: site.fields[each].units?.[0], at: entry.at },
+    { text, unit: site.fields[each].units?.[0], at: entry.at, filledFrom: name },
   ]);
+  // What a correction takes away belongs to the older value, should this prove to be a new set.
+  const gone = Object.keys(rest).flatMap((each) => (rest[each] ? [] : [[each, bed.entries[each]]]));
+  const was = entry.was && { ...entry.was, parts: { ...Object.fromEntries(gone), ...entry.was.parts } };
   asPartOfEntry(bed, name, `the change to ${site.fields[name].label}`, () => {
-    bed.entries[name] = { ...entry, text: own };
+    bed.entries[name] = { ...entry, text: own, was };
     write(site, bed, Object.fromEntries(others), entry.page);
   });
   save();

@@ -127,10 +127,19 @@ export function buildForm(sheet) {
     for (const [name, field] of fields) {
       field.aid?.reset();
       field.reset?.();
-      if (!own.has(name)) fields.delete(name);
+      if (own.has(name)) continue;
+      field.element.remove();
+      fields.delete(name);
     }
     others.replaceChildren();
     for (const fold of folds) set(fold.element, { open: enteredIn(fold.inputs) > 0 });
+  }
+
+  /** An observation stands with the vitals, so that the flow of "94% on 15L" is in sight. */
+  function addOther(name) {
+    if (!vitals || !site.fields[name].isObservation) return others.append(...add(name));
+    const kin = vitals.inputs.findLast((each) => site.fields[each].supersedes?.includes(name));
+    fields.get(kin ?? vitals.inputs.at(-1)).element.after(...add(name));
   }
 
   /** Whether `show` could move the fields up or down. */
@@ -148,7 +157,8 @@ export function buildForm(sheet) {
       earlier,
     ]);
     const unfinished = Object.keys(drafts).filter((name) => document.activeElement.id !== `field-${name}`);
-    shape = JSON.stringify([drawn, unfinished, sheet.bed.unread, repeats.shape(), answer?.trend]);
+    const borrowed = Object.keys(entries).filter((name) => !own.has(name));
+    shape = JSON.stringify([drawn, unfinished, borrowed, sheet.bed.unread, repeats.shape(), answer?.trend]);
     return shape !== before;
   }
 
@@ -160,7 +170,7 @@ export function buildForm(sheet) {
     for (const name of Object.keys({ ...bed.entries, ...bed.drafts, ...readings })) {
       if (fields.has(name) || !site.fields[name]) continue;
       const counts = form.used.includes(name) && (bed.entries[name] || readings[name]?.earlier);
-      if (counts || bed.drafts[name] || readings[name]?.error) others.append(...add(name));
+      if (counts || bed.drafts[name] || readings[name]?.error) addOther(name);
     }
     set(elsewhere, { hidden: !others.firstChild });
     for (const [name, field] of fields) {

@@ -23,14 +23,14 @@ export const newestEntry = (bed, name) => [...bed.sets, bed].findLast((set) => s
 export function write(site, bed, values, page) {
   const begun = hasObservations(site, bed) && lastObserved(site, bed);
   for (const [name, typed] of Object.entries(values)) {
-    const { text, unit } = typed;
+    const { text, unit, filledFrom } = typed;
     const at = typed.at ?? Date.now();
     const before = bed.entries[name];
     const isOverwritten = site.fields[name].isObservation && before && isSettled(before, at);
     const was = isOverwritten ? { ...before, was: undefined } : before?.was;
     delete bed.entries[name];
     if (!text.trim()) continue;
-    bed.entries[name] = { text, unit, at, page, was };
+    bed.entries[name] = { text, unit, at, page, was, filledFrom };
     const isAnswered = (each) => each.input === name && site.fields[name].kind !== "text";
     if (bed.unread.some(isAnswered)) bed.unread = bed.unread.filter((each) => !isAnswered(each));
   }
@@ -62,6 +62,7 @@ export function splitSet(site, bed) {
     if (was) bed.entries[name] = was;
     else delete bed.entries[name];
   }
+  for (const [, { was }] of newer) Object.assign(bed.entries, was?.parts);
   startSet(site, bed);
   for (const [name, entry] of newer) bed.entries[name] = { ...entry, was: undefined };
   bed.observedAt = begun;

@@ -10,8 +10,9 @@ const KEY_OF_VERSION_1 = "triage-models.ward";
 const WRITE_AFTER = 150;
 
 /**
- * An entry is {text, unit, at, page}, with `was` where it has overwritten an older observation. A draft is
- * {text, unit, at}: typed, but not yet committed. `sets` are the earlier sets of observations, each {at, entries}, and
+ * An entry is {text, unit, at, page}, with `was` where it has overwritten an older observation, and `filledFrom` where
+ * it was typed in another box. A draft is {text, unit, at}: typed, but not yet committed.
+ * `sets` are the earlier sets of observations, each {at, entries}, and
  * `observedAt` is the time of the one in `entries`. `unread` is what a record held that could not be read.
  */
 export const emptyBed = (label) => ({
