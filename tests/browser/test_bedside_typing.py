@@ -144,6 +144,14 @@ def test_no_to_the_rest_leaves_answers_and_what_follows_from_others(page):
     expect(box(page, "obesity").get_by_role("radio", checked=True)).to_have_count(0)
 
 
+def test_no_to_the_rest_does_not_deny_what_the_complaint_says(page):
+    visit(page, age="30", pulse="80", complaint="34 weeks pregnant, headache, on enoxaparin")
+    tap(page, "No to the rest")
+    expect(box(page, "immunosuppressed").get_by_role("radio", name="No")).to_be_checked()
+    for name in ("pregnant", "anticoagulated"):
+        expect(field(page, name)).to_contain_text("The complaint says yes")
+
+
 def test_six_zones_make_the_x_ray_score(page):
     visit(page, "bs-ewm", age="70", crp="50")
     page.get_by_text("Score it zone by zone").click()

@@ -96,6 +96,17 @@ def test_a_charted_gcs_stays_in_its_box_and_corrects_a_box_that_disagrees():
     assert after({"gcs": "E2VtM4", "intubated": "yes"})["spread"] == {}
 
 
+def test_the_trend_and_the_board_keep_to_the_units_of_the_boxes():
+    units = {"temperature": "°F", "glucose": "mmol/L"}
+    earlier = {"values": {"temperature": "100.1", "glucose": "28"}, "units": units}
+    values = {"age": "50", "temperature": "103.4", "spo2": "94% on 15L"}
+    reply = answer(Bed(calculator="critical-illness", values=values, units=units, earlier=[earlier]))
+    assert reply["fields"]["glucose"]["earlier"].startswith("Last: 28 mmol/L")
+    assert "Temperature 100.1 °F → 103.4 °F" in reply["trend"]["words"]
+    assert "Temperature 100.1 °F; Glucose 28 mmol/L" in reply["note"]["text"]
+    assert reply["summary"]["vitals"] == ["SpO2 94 on 15 L/min", "T 103.4 °F"]
+
+
 def test_the_board_gives_the_time_of_a_vital_that_was_not_repeated():
     assert after({"sbp": "100/60", "pulse": "90"}, {"sbp": "84"})["summary"]["vitals"] == ["BP 84", "P 90 (10:00)"]
 

@@ -13,7 +13,7 @@ from triage_models.reports import result as words
 from triage_models.ui.bedside import result
 from triage_models.ui.bedside.entries import Bed, Entry, clock, texts_and_units
 from triage_models.ui.bedside.hospital import served_hospital
-from triage_models.ui.bedside.readings import read_form
+from triage_models.ui.bedside.readings import in_unit, read_form
 from triage_models.ui.bedside.summary import summary_of
 from triage_models.ui.bedside.trend import Observed, trend_lines, trend_of
 from triage_models.wording import listed
@@ -41,9 +41,9 @@ def answer(bed: Bed) -> dict[str, Any]:
     fitted, _ = next(by_setting(model, patient.columns))
     # An observation that the model leaves out still has a trend.
     reply["idle"] = sorted(model.idle_inputs[fitted.declared.name].difference(OBSERVATIONS))
-    reply["trend"] = trend_of(model, patient, sets) if bed.earlier else None
+    reply["trend"] = trend_of(model, patient, sets, units) if bed.earlier else None
     reply["nextSteps"] = hospital.next_steps(reply["floor"]["level"], reply["flags"])
-    reply["summary"] = summary_of(patient, reply, _older(standing, newest), hospital.minutes)
+    reply["summary"] = summary_of(patient, units, reply, _older(standing, newest), hospital.minutes)
     reply["note"] = reply["note"] and _whole_note(reply, list(_times(carried | entered, newest)))
     if reply["trend"] and reply["state"] == "risk":
         reply["sentence"] = words.as_if_arriving(reply["sentence"])
@@ -58,7 +58,7 @@ def _origins(
 ) -> Iterator[tuple[str, dict[str, str]]]:
     """What to say at a field whose value is from an earlier set, or from another box, and at that box."""
     for name, entry in carried.items():
-        shown = VARIABLES[name].show(patient.values[name]) if name in patient.values else entry.text
+        shown = in_unit(name, patient.values[name], entry.unit) if name in patient.values else entry.text
         yield name, {"earlier": f"Last: {shown}, {clock(entry.at, newest)}"}
     for box in {entry.box for entry in entered.values()} - entered.keys():
         names = [name for name, entry in entered.items() if entry.box == box and name in patient.values]

@@ -39,6 +39,10 @@ def read_form(
     for name in {derivation.name for derivation in DERIVATIONS} - typed.keys():
         if (derived := patient.value(name)) is not None:
             shown[name] = {"derived": VARIABLES[name].show(derived)}
+    if isinstance(complaint := patient.values.get("complaint"), ParsedComplaint):
+        # Or "No to the rest" would deny what the complaint says.
+        for name in (complaint.circumstances & VARIABLES.keys()) - shown.keys():
+            shown[name] = {"said": "The complaint says yes"}
     for error in patient.errors:
         for name in error.fields:
             fixes = list(_fixes(error, name, typed.get(name, ""), units.get(name)))
@@ -110,6 +114,16 @@ def _amount(value: float, unit: Unit) -> str:
 
 def quantity(value: float, unit: Unit) -> str:
     return f"{_amount(value, unit)} {unit.symbol}".rstrip()
+
+
+def in_unit(name: str, value: Value, symbol: str | None) -> str:
+    """A value in the unit of its box: whoever types 28 mmol/L would not know it as 504 mg/dL."""
+    variable = VARIABLES[name]
+    if isinstance(variable, Number) and isinstance(value, float):
+        for unit in variable.units[1:]:
+            if unit.symbol == symbol:
+                return f"{round(unit.from_standard(value), 1):g} {symbol}"
+    return variable.show(value)
 
 
 def _fixes(error: InputError, name: str, text: str, unit: str | None) -> Iterator[dict[str, str]]:

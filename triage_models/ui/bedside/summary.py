@@ -16,6 +16,7 @@ from triage_models.wording import listed
 
 LONGEST_COMPLAINT = 80
 _DIRECTIONS = {"worse": "Worse", "better": "Better", "same": "No clear change"}
+_OXYGEN = ("oxygen_flow", "fio2")
 _ABBREVIATIONS = {
     "sbp": "BP",
     "pulse": "P",
@@ -28,7 +29,11 @@ _ABBREVIATIONS = {
 
 
 def summary_of(
-    patient: Patient, reply: Mapping[str, Any], older: Mapping[str, str], minutes: Mapping[int, int]
+    patient: Patient,
+    units: Mapping[str, str],
+    reply: Mapping[str, Any],
+    older: Mapping[str, str],
+    minutes: Mapping[int, int],
 ) -> dict[str, Any]:
     """`older` has the time of each observation that is older than the rest."""
     trend = reply["trend"]
@@ -45,7 +50,7 @@ def summary_of(
         "level": triaged,
         "findings": reply["floor"]["flags"] or reply["floor"]["reasons"],
         "complaint": _complaint(patient),
-        "vitals": list(_vitals(patient, older)),
+        "vitals": list(_vitals(patient, units, older)),
         "news2": news2_text(news2) if is_begun(news2) else None,
         "direction": direction,
         "directionWord": _DIRECTIONS[direction] if direction else None,
@@ -65,13 +70,14 @@ def _complaint(patient: Patient) -> str:
     return text if len(text) <= LONGEST_COMPLAINT else f"{text[:LONGEST_COMPLAINT]}…"
 
 
-def _vitals(patient: Patient, older: Mapping[str, str]) -> Iterator[str]:
+def _vitals(patient: Patient, units: Mapping[str, str], older: Mapping[str, str]) -> Iterator[str]:
     for name, abbreviation in _ABBREVIATIONS.items():
         if (value := patient.value(name)) is None:
             continue
-        shown = f"{abbreviation} {brief(name, value)}"
+        shown = f"{abbreviation} {brief(name, value, units.get(name))}"
         if name == "sbp" and "dbp" in patient.values:
             shown += f"/{brief('dbp', patient.values['dbp'])}"
         if name == "spo2" and patient.value("on_oxygen"):
-            shown += " on oxygen"
+            amounts = [VARIABLES[each].show(patient.values[each]) for each in _OXYGEN if each in patient.values]
+            shown += f" on {', '.join(amounts) or 'oxygen'}"
         yield f"{shown} ({older[name]})" if name in older else shown

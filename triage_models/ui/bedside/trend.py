@@ -20,7 +20,7 @@ from triage_models.inference.model import Model
 from triage_models.inference.prediction import Prediction, by_setting
 from triage_models.inference.results import Results
 from triage_models.ui.bedside.entries import Entry
-from triage_models.ui.bedside.readings import value_of
+from triage_models.ui.bedside.readings import in_unit, value_of
 
 NOT_MEASURED = "·"
 CHANGES_ON_THE_BOARD = 2
@@ -36,7 +36,7 @@ class Observed:
     """The time of each value that a record gave from before the set."""
 
 
-def trend_of(model: Model, patient: Patient, sets: Sequence[Observed]) -> dict[str, Any]:
+def trend_of(model: Model, patient: Patient, sets: Sequence[Observed], units: Mapping[str, str]) -> dict[str, Any]:
     """Each set is judged with all else that is known of the patient now, such as the age and the complaint."""
     measured = [{name: value_of(name, entry) for name, entry in each.entries.items()} for each in sets]
     findings = _findings(model, patient, carried_forward(measured))
@@ -48,7 +48,7 @@ def trend_of(model: Model, patient: Patient, sets: Sequence[Observed]) -> dict[s
     rows = [
         {
             "label": VARIABLES[name].label,
-            "cells": [_cell(name, each, values) for each, values in zip(sets, measured, strict=True)],
+            "cells": [_cell(name, each, values, units.get(name)) for each, values in zip(sets, measured, strict=True)],
             "isWorse": bool(worse and name in worse.inputs),
         }
         for name in OBSERVATIONS
@@ -59,7 +59,7 @@ def trend_of(model: Model, patient: Patient, sets: Sequence[Observed]) -> dict[s
         rows.append({"label": NEWS2.label, "cells": cells, "isWorse": bool(worse and worse.in_news2)})
     floors = [str(each.floor or "none") for each in findings]
     rows.append({"label": "Floor", "cells": floors, "isWorse": bool(worse and worse.in_floor)})
-    changes = list(_changes(course, findings[course.since], findings[-1])) if course else []
+    changes = list(_changes(course, findings[course.since], findings[-1], units)) if course else []
     return {
         "times": [each.time for each in sets],
         "rows": rows,
@@ -106,28 +106,28 @@ def _findings(model: Model, patient: Patient, standing: Sequence[Mapping[str, Va
     ]
 
 
-def _cell(name: str, observed: Observed, values: Mapping[str, Value | None]) -> str:
+def _cell(name: str, observed: Observed, values: Mapping[str, Value | None], unit: str | None) -> str:
     if name not in values:
         return NOT_MEASURED
     value = values[name]
-    cell = f"“{observed.entries[name].text}”?" if value is None else brief(name, value)
+    cell = f"“{observed.entries[name].text}”?" if value is None else brief(name, value, unit)
     return f"{cell} ({observed.older[name]})" if name in observed.older else cell
 
 
-def brief(name: str, value: Value) -> str:
+def brief(name: str, value: Value, unit: str | None = None) -> str:
     """As on a chart: without the unit, but for one that has a rival."""
     variable = VARIABLES[name]
-    if isinstance(variable, Number) and not any(unit.offered for unit in variable.units[1:]):
+    if isinstance(variable, Number) and not any(other.offered for other in variable.units[1:]):
         return f"{value:.4g}"
-    return variable.show(value)
+    return in_unit(name, value, unit)
 
 
-def _changes(course: Course, before: Findings, now: Findings) -> Iterator[str]:
+def _changes(course: Course, before: Findings, now: Findings, units: Mapping[str, str]) -> Iterator[str]:
     change = course.change
     for name in change.inputs:
         # FiO2 21 only restates "On oxygen: no".
         if name != "fio2" or "on_oxygen" not in change.inputs:
-            yield f"{VARIABLES[name].label} {_shown(name, before)} → {_shown(name, now)}"
+            yield f"{VARIABLES[name].label} {_shown(name, before, units)} → {_shown(name, now, units)}"
     if change.in_news2:
         yield f"{NEWS2.label} {news2_text(before.news2)} → {news2_text(now.news2)}"
     if change.in_floor:
@@ -136,9 +136,9 @@ def _changes(course: Course, before: Findings, now: Findings) -> Iterator[str]:
         yield f"{'newly' if course.direction == 'worse' else 'no longer'} flagged: {', '.join(change.new_flags)}"
 
 
-def _shown(name: str, findings: Findings) -> str:
+def _shown(name: str, findings: Findings, units: Mapping[str, str]) -> str:
     variable, number = VARIABLES[name], findings.values[name]
-    return brief(name, variable.options[int(number)].value if isinstance(variable, Choice) else number)
+    return brief(name, variable.options[int(number)].value if isinstance(variable, Choice) else number, units.get(name))
 
 
 def _words(course: Course, time: str, change: str) -> str:

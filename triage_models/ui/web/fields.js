@@ -199,7 +199,8 @@ export function choiceField(field, sheet) {
     // A record, or another version, can have put it in words that no tap has.
     const unlisted =
       entry?.text && !field.options.some(({ text }) => text === entry.text) && `Entered as ${entry.text}`;
-    showLines(reading, isFresh, entry ? unlisted : reading.derived && `From other entries: ${reading.derived}`);
+    const implied = reading.derived ? `From other entries: ${reading.derived}` : reading.said;
+    showLines(reading, isFresh, entry ? unlisted : implied);
   }
 
   return { element, show };

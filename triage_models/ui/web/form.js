@@ -51,7 +51,7 @@ export function buildForm(sheet) {
     const questions = inputs.filter((name) => site.fields[name].kind === "yesno");
     const noToTheRest = () => {
       const unanswered = questions.filter(
-        (name) => !sheet.bed.entries[name] && !readings[name]?.derived && !readings[name]?.earlier,
+        (name) => !sheet.bed.entries[name] && !["derived", "earlier", "said"].some((line) => readings[name]?.[line]),
       );
       const answers = Object.fromEntries(unanswered.map((name) => [name, { text: "no" }]));
       if (unanswered.length) sheet.change("“No to the rest”", (bed) => write(site, bed, answers, page));

@@ -106,9 +106,9 @@ export function resultPanel(link, actions) {
   const outcome = part(".outcome", ([label, provisional]) =>
     h("h2", {}, label, " ", provisional && h("span.tag", {}, "Provisional")),
   );
-  const figure = part(".figure", ([percent, provisional]) => [
+  const figure = part(".figure", ([percent, warning]) => [
     h(percent.includes(" ") ? "b.long" : "b", {}, percent),
-    provisional && h("small", {}, "provisional"),
+    warning && h("small", {}, warning),
   ]);
   const band = part(".band", ([name, words]) => h(`span.${name}`, {}, words));
   const [interval, average] = [h("li.interval"), h("li.average")];
@@ -181,7 +181,9 @@ export function resultPanel(link, actions) {
     findings = floor.show(answer);
     mark(element, "data-state", answer.state);
     say(sentence, answer.sentence);
-    figure.show(result && [result.percent, result.provisional]);
+    // On a phone's strip the flags take the caution's place, and the figure must not then stand bare.
+    const isCautioned = findings.length > 0 && answer.notes?.some(({ kind }) => kind === "caution");
+    figure.show(result && [result.percent, result.provisional ? "provisional" : isCautioned && "see cautions"]);
     notes.show(answer.notes?.map((note) => note.text));
     mark(echo, "data-text", answer.notes?.[0]?.text ?? "");
     set(stage.element, { hidden: !result?.stage });
