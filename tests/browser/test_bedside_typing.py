@@ -306,6 +306,13 @@ def test_a_charted_flow_stands_beside_the_oxygen_and_ends_with_its_patient(page)
     expect(field(page, "oxygen_flow")).to_have_count(0)
 
 
+def test_a_yes_to_oxygen_offers_a_box_for_the_flow(page):
+    visit(page, age="66", spo2="94")
+    choose(page, "on_oxygen", "Yes")
+    enter(page, oxygen_flow="15")
+    expect_risk_of(page, "critical-illness", age=66, spo2="94% on 15L")
+
+
 def test_a_charted_correction_takes_away_what_the_slip_had_filled_in(page):
     visit(page, age="66", sbp="120/80", spo2="94% on 15L")
     enter(page, sbp="90/P")

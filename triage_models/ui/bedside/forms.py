@@ -13,6 +13,8 @@ _EXTRAS: dict[str, dict[str, Any]] = {
     # A tap on the unit makes "3 years" into "3 months", where another number would be converted.
     "age": {"units": ["years", "months", "weeks", "days"], "keepsItsNumber": True},
     "sbp": {"pairedWith": "dbp"},
+    # A decimal keypad cannot type "94% on 15L", and the flow moves the risk.
+    "on_oxygen": {"ifYes": "oxygen_flow"},
     "complaint": {"placeholder": "As you would chart it: cp, sob, denies fever", "joinedBy": "; "},
     "icd10": {"placeholder": "Search by words, or paste codes", "hint": "ICD-10", "joinedBy": ", "},
     "brescia_score": {

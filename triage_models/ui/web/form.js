@@ -172,6 +172,10 @@ export function buildForm(sheet) {
       const counts = form.used.includes(name) && (bed.entries[name] || readings[name]?.earlier);
       if (counts || bed.drafts[name] || readings[name]?.error) addOther(name);
     }
+    for (const name of own) {
+      const { ifYes } = site.fields[name];
+      if (bed.entries[name]?.text === "yes" && form.used.includes(ifYes) && !fields.has(ifYes)) addOther(ifYes);
+    }
     set(elsewhere, { hidden: !others.firstChild });
     for (const [name, field] of fields) {
       const entry = bed.entries[name];
