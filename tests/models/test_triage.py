@@ -254,3 +254,17 @@ def test_deep_hypoxia_is_graver_than_mild():
 def test_a_childs_cancer_counts():
     with_cancer, without = (child(9, 0, "fever", cancer=answer) for answer in ("yes", "no"))
     assert with_cancer.outcomes["admission"].risk > 1.5 * without.outcomes["admission"].risk
+
+
+@pytest.mark.parametrize("age", [9, 25])
+@pytest.mark.parametrize("consciousness", [{"avpu": "A"}, {"gcs": 15}])
+def test_a_head_injury_is_provisional_until_consciousness_is_entered(age, consciousness):
+    assert triage("head injury", age=age).provisional
+    assert not triage("head injury", age=age, **consciousness).provisional
+    assert not triage("ankle sprain", age=age).provisional
+
+
+@pytest.mark.parametrize("device", ["O2", "NRB", "CPAP"])
+def test_oxygen_of_an_unknown_amount_is_provisional(device):
+    assert triage("short of breath", spo2=f"98% on {device}").provisional
+    assert not triage("short of breath", spo2=f"98% on {device} 40%").provisional

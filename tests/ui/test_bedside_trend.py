@@ -165,3 +165,21 @@ def test_a_bad_file_stops_the_start(tmp_path, content, words):
     ended = CliRunner().invoke(app, ["serve", "--next-steps", str(tmp_path / "steps.toml")])
     assert ended.exit_code == 2
     assert words in ended.stderr
+
+
+@pytest.mark.parametrize("again", [{"spo2": "94", "on_oxygen": "yes"}, {"spo2": "94% on NRB"}])
+def test_oxygen_that_is_only_said_to_go_on_is_not_turned_down(again):
+    first = NORMAL | {"spo2": "94% on 15L"}
+    same, repeated = after(first, first), after(first, NORMAL | again)
+    assert repeated["trend"]["direction"] == "same"
+    assert (repeated["sentence"], repeated["floor"]) == (same["sentence"], same["floor"])
+
+
+@pytest.mark.parametrize(
+    ("before", "now", "direction"),
+    [("94% on 15L", "94% RA", "better"), ("94% on 15L", "94% on 2L", "better"), ("94% on 0L", "94% on O2", "worse")],
+)
+def test_a_change_of_oxygen_replaces_the_flow(before, now, direction):
+    reply = after(NORMAL | {"spo2": before}, NORMAL | {"spo2": now})
+    assert reply["trend"]["direction"] == direction
+    assert "earlier" not in reply["fields"].get("oxygen_flow", {})

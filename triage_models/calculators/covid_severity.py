@@ -36,11 +36,6 @@ USUAL_FLOW_UNKNOWN = Rule(
         (on_oxygen == 1) & (home_oxygen == 1) & np.isnan(oxygen_above_usual) & ~(fio2 > 40)
     ),
 )
-# The amount of oxygen says more of the risk than any other input.
-OXYGEN_UNKNOWN = Rule(
-    "the patient is on oxygen, and neither the flow nor FiO2 is entered",
-    lambda on_oxygen, home_oxygen, fio2: (on_oxygen == 1) & (home_oxygen != 1) & np.isnan(fio2),
-)
 
 STAGE_D_VITALS = ("spo2", "respiratory_rate", "on_oxygen", "sbp")
 OUTCOMES = (
@@ -102,7 +97,7 @@ COVID_SEVERITY = Calculator(
             outcomes=OUTCOMES,
             headline="critical",
             key_inputs=STAGE_D_VITALS,
-            provisional_when=(USUAL_FLOW_UNKNOWN, OXYGEN_UNKNOWN),
+            provisional_when=(USUAL_FLOW_UNKNOWN, shared.OXYGEN_UNKNOWN),
             urgent_from=covid.ED_URGENT_FROM,
             caveat=covid.ED_CAVEAT,
         ),

@@ -1,5 +1,7 @@
 """Critical illness at triage, from vitals and the typed complaint, after Joseph et al."""
 
+import numpy as np
+
 from triage_models.calculators import critical_illness_children as children
 from triage_models.calculators import shared
 from triage_models.calculators.declaration import Calculator, Outcome, Paper, Section, Setting
@@ -17,6 +19,15 @@ OUTCOMES = (
     Outcome("admission", "Admission", "are admitted, transferred or die in the ED", column="p_admission"),
 )
 NOT_UNDERSTOOD = Rule("some words of the complaint were not understood", lambda complaint: says(complaint, "unknown"))
+BLOWS_TO_THE_HEAD = (
+    *("head_injury", "head_injury_on_anticoagulants", "head_laceration", "head_or_spine_fracture"),
+    *("major_trauma", "pedestrian_struck", "road_accident"),
+)
+CONSCIOUSNESS_UNKNOWN = Rule(
+    "the head may have been struck, and neither AVPU nor GCS is entered",
+    lambda complaint, gcs, avpu: says(complaint, *BLOWS_TO_THE_HEAD) & np.isnan(gcs) & np.isnan(avpu),
+)
+PROVISIONAL_WHEN = (NOT_UNDERSTOOD, CONSCIOUSNESS_UNKNOWN, shared.OXYGEN_UNKNOWN)
 
 CRITICAL_ILLNESS = Calculator(
     name="critical-illness",
@@ -52,7 +63,7 @@ CRITICAL_ILLNESS = Calculator(
             outcomes=OUTCOMES,
             headline="icu_or_ed_death",
             key_inputs=("complaint", "sbp", "pulse", "respiratory_rate", "spo2"),
-            provisional_when=(NOT_UNDERSTOOD,),
+            provisional_when=PROVISIONAL_WHEN,
             # In 2016-20, this and the flags raised at most 1 adult in 4, and caught 3 events in 4.
             urgent_from=0.04,
         ),
@@ -64,7 +75,7 @@ CRITICAL_ILLNESS = Calculator(
             headline="icu_or_ed_death",
             # Most young children have no pressure taken at triage.
             key_inputs=("complaint", "pulse", "respiratory_rate", "spo2"),
-            provisional_when=(NOT_UNDERSTOOD,),
+            provisional_when=PROVISIONAL_WHEN,
             restatements=children.BY_AGE,
             features=children.FEATURES,
             caveat="It cannot rule out sepsis, meningitis or any other emergency: a child can look well until late. "

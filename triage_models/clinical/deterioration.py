@@ -3,10 +3,11 @@
 No published rule says when a waiting patient has got worse, so the steps here are this project's own.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeVar
 
+from triage_models.clinical.derived import AIR
 from triage_models.clinical.scores import ScoreResult
 
 Entry = TypeVar("Entry")
@@ -30,14 +31,21 @@ SUPERSEDES: Mapping[str, tuple[str, ...]] = {
     **dict.fromkeys(_GCS_PARTS, ("gcs", "avpu", "confusion")),
 }
 """The older values that a new one outdates too, because they describe the same thing."""
+_ON_AIR = {"oxygen_flow": 0, "fio2": AIR}
 
 
-def carried_forward(sets: Sequence[Mapping[str, Entry]]) -> list[dict[str, Entry]]:
+def carried_forward(
+    sets: Sequence[Mapping[str, Entry]], value_of: Callable[[str, Entry], object] = lambda name, entry: entry
+) -> list[dict[str, Entry]]:
     """What stands after each set. A value stands until it is measured again, so starting a set takes no flag away."""
     standing: list[dict[str, Entry]] = []
     before: dict[str, Entry] = {}
     for measured in sets:
         outdated = {other for name in measured for other in SUPERSEDES.get(name, ())}
+        is_on_oxygen = "on_oxygen" in measured and value_of("on_oxygen", measured["on_oxygen"])
+        if is_on_oxygen and measured.keys().isdisjoint(_ON_AIR):
+            # A bare "yes" does not say that the oxygen was turned down.
+            outdated -= {name for name in _ON_AIR if name in before and value_of(name, before[name]) != _ON_AIR[name]}
         before = {name: entry for name, entry in before.items() if name not in outdated} | dict(measured)
         standing.append(before)
     return standing

@@ -183,7 +183,8 @@ def recipe(files: CohortFiles) -> Recipe:
         "weight of similar ones. Where that is a red flag, such as a major burn, the result says that the risk may be "
         "far higher.",
         "A complaint that states a grave diagnosis, such as DKA, STEMI or a subdural, takes the odds of visits that "
-        "ended with it. No hold-out has tested those. If it is only queried, as in “?PE”, it counts as a symptom does.",
+        "ended with it. The hold-out has few such complaints. If it is only queried, as in “?PE”, it counts as a "
+        "symptom does.",
         "NHAMCS has one code for altered mental status and for vague psychological complaints. It is read as the "
         "first from age 60, and as the second below that, so young adults with it are known only through older ones.",
         "Admission includes transfer to another hospital and death in the ED. Transfer to a psychiatric hospital is "

@@ -7,6 +7,7 @@ diagnosis that it points to. The value at which it counts in full is set, and mo
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from triage_models.calculators.critical_illness import BLOWS_TO_THE_HEAD
 from triage_models.calculators.features import Fading, Feature, Term
 from triage_models.clinical.arrays import Mask
 from triage_models.clinical.complaints import COMPLAINTS
@@ -29,12 +30,8 @@ class Finding:
     """The visits with those codes that are like a patient with the finding."""
 
 
-_BLOWS_TO_THE_HEAD = (
-    *("head_injury", "head_injury_on_anticoagulants", "head_laceration", "head_or_spine_fracture"),
-    *("major_trauma", "pedestrian_struck", "road_accident"),
-)
 FINDINGS = (
-    Finding("a brain injury", "S061 S062 S063 S064 S065 S066", "gcs", 15, 10, _BLOWS_TO_THE_HEAD),
+    Finding("a brain injury", "S061 S062 S063 S064 S065 S066", "gcs", 15, 10, BLOWS_TO_THE_HEAD),
     # One complaint serves for the hip, which is admitted, and the ankle, which in the young is not.
     Finding("a broken leg", "S72 S82", "age", 50, 75, ("leg_fracture",), among=lambda visits: visits["age"] >= 70),
     Finding("acidosis", "E872", "lactate", 2, 5),

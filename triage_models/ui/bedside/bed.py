@@ -13,7 +13,7 @@ from triage_models.reports import result as words
 from triage_models.ui.bedside import result
 from triage_models.ui.bedside.entries import Bed, Entry, clock, texts_and_units
 from triage_models.ui.bedside.hospital import served_hospital
-from triage_models.ui.bedside.readings import in_unit, read_form
+from triage_models.ui.bedside.readings import in_unit, read_form, value_of
 from triage_models.ui.bedside.summary import summary_of
 from triage_models.ui.bedside.trend import Observed, trend_lines, trend_of
 from triage_models.wording import listed
@@ -28,7 +28,7 @@ def answer(bed: Bed) -> dict[str, Any]:
     sets = [_observed(each.at, each.entries(), newest) for each in bed.earlier]
     if (current := _observed(bed.at, entered, newest)).entries:
         sets.append(current)
-    standing = carried_forward([each.entries for each in sets])[-1] if sets else {}
+    standing = carried_forward([each.entries for each in sets], value_of)[-1] if sets else {}
     carried = {name: entry for name, entry in standing.items() if name not in entered}
 
     unread = [text for text, name in bed.unread.items() if name is None or name in model.used_inputs]
