@@ -16,7 +16,9 @@ WELL = {"age": 50, "sbp": 125, "pulse": 80, "respiratory_rate": 16, "spo2": 98, 
 
 def shifted(folder: Path, calculator: str, setting: str, outcome: str, shift: float) -> Path:
     shipped = load_model(calculator).settings[setting].outcomes[outcome]
-    local = shipped.with_card(intercept=shipped.card.intercept + shift)
+    card = shipped.card
+    overlap = card.overlap and card.overlap.model_copy(update={"at": card.overlap.at + shift})
+    local = shipped.with_card(intercept=card.intercept + shift, overlap=overlap)
     folder_of(calculator, {setting: {outcome: local}}, site="Ours").write(folder / str(shift))
     return folder / str(shift)
 

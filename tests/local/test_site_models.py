@@ -3,6 +3,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.special import logit
 from contract import check_contract
 from site_tables import at_triage, injured, staged, with_covid
 
@@ -138,6 +139,15 @@ def test_adults_and_children_are_made_local_from_one_table(tmp_path, change, opt
         assert each.new.observed_expected.value == pytest.approx(1, abs=0.15)
         assert each.new.auroc.value > each.old.auroc.low
     check_contract(load_model("critical-illness", tmp_path))
+    assert default_setting("critical-illness", tmp_path).headline.card.overlap
+
+
+def test_recalibrating_triage_keeps_the_order_of_patients_with_and_without_grave_findings(tmp_path):
+    recalibrate("critical-illness", at_triage(), outcome="icu", output=tmp_path)
+    patients = at_triage(seed=2)[:300].assign(gcs=np.resize([15, 13, 8, 3], 300), lactate=np.resize([1, 4, 8], 300))
+    local, shipped = (assess_table("critical-illness", patients, models=each)["risk"] for each in (tmp_path, None))
+    assert not np.allclose(local, shipped, rtol=0.01)
+    assert np.corrcoef(logit(local), logit(shipped))[0, 1] == pytest.approx(1, abs=1e-6)
 
 
 def test_trauma_settings_are_made_local_one_after_the_other(tmp_path):

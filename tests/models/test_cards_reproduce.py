@@ -89,7 +89,7 @@ def moves_from_a_blank(held):
 LARGER_MOVES = {
     "adults": {"complaint": 0.25},
     "children": {"complaint": 0.25},
-    "ed": {"sbp": 0.11},
+    "ed": {"sbp": 0.115},
     "major": {"gcs": 0.33, "icd10": 0.29, "mechanism": 0.12},
 }
 

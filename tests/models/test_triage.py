@@ -2,6 +2,7 @@
 
 import pandas as pd
 import pytest
+from scipy.special import logit
 
 from triage_models import InputError, assess, assess_table
 from triage_models.inference.library import load_model
@@ -148,6 +149,11 @@ def test_a_lactate_that_is_only_in_the_complaint_leaves_the_figure_provisional()
     assert triage("weakness, lactate 7").provisional and not triage("weakness, lactate 7", lactate=7).provisional
 
 
+def test_only_a_high_glucose_in_the_complaint_asks_for_its_field():
+    assert triage("vomiting, BM 28").provisional and not triage("vomiting, BM 28", glucose=504).provisional
+    assert not triage("vomiting, BM 5.6").provisional
+
+
 def test_an_intubation_that_is_only_in_the_complaint_leaves_the_figure_provisional():
     assert triage("intubated").provisional and not triage("intubated", intubated="yes").provisional
 
@@ -268,3 +274,25 @@ def test_a_head_injury_is_provisional_until_consciousness_is_entered(age, consci
 def test_oxygen_of_an_unknown_amount_is_provisional(device):
     assert triage("short of breath", spo2=f"98% on {device}").provisional
     assert not triage("short of breath", spo2=f"98% on {device} 40%").provisional
+
+
+@pytest.mark.parametrize("finding", [{"gcs": 7}, {"lactate": 7}, {"glucose": 600}, {"intubated": "yes"}])
+def test_a_grave_finding_adds_less_to_a_risk_that_is_high_already(finding):
+    shocked = {"age": 84, "sbp": 78, "dbp": 44, "pulse": 130, "respiratory_rate": 30, "spo2": 88}
+    well, ill = (
+        logit(triage("vomiting", **patient, **finding).risk) - logit(triage("vomiting", **patient).risk)
+        for patient in ({}, shocked)
+    )
+    assert 0 < ill < 0.7 * well
+
+
+def test_no_living_patient_is_certain_to_need_intensive_care():
+    vitals = {"sbp": 72, "dbp": 40, "pulse": 132, "respiratory_rate": 32, "spo2": 86, "temperature": 39}
+    assert 0.8 < triage("confused, fever", age=84, avpu="P", lactate=7, ambulance="yes", **vitals).risk < 0.99
+
+
+def test_a_high_glucose_counts_and_a_normal_one_does_not():
+    ill = {"age": 21, "pulse": 126, "respiratory_rate": 30}
+    blank, normal, high = (triage("T1DM, vomiting", glucose=glucose, **ill) for glucose in (None, 110, 560))
+    assert normal.risk == blank.risk < high.risk / 2
+    assert high.outcomes["admission"].risk > 0.45

@@ -27,6 +27,10 @@ CONSCIOUSNESS_UNKNOWN = Rule(
     "the head may have been struck, and neither AVPU nor GCS is entered",
     lambda complaint, gcs, avpu: says(complaint, *BLOWS_TO_THE_HEAD) & np.isnan(gcs) & np.isnan(avpu),
 )
+GLUCOSE_IN_THE_COMPLAINT = Rule(
+    "the complaint gives a high glucose, and the figure counts it only from its own field",
+    lambda complaint, glucose: says(complaint, "glucose") & says(complaint, "high_blood_sugar") & np.isnan(glucose),
+)
 PROVISIONAL_WHEN = (NOT_UNDERSTOOD, CONSCIOUSNESS_UNKNOWN, shared.OXYGEN_UNKNOWN)
 
 CRITICAL_ILLNESS = Calculator(
@@ -63,7 +67,7 @@ CRITICAL_ILLNESS = Calculator(
             outcomes=OUTCOMES,
             headline="icu_or_ed_death",
             key_inputs=("complaint", "sbp", "pulse", "respiratory_rate", "spo2"),
-            provisional_when=PROVISIONAL_WHEN,
+            provisional_when=(*PROVISIONAL_WHEN, GLUCOSE_IN_THE_COMPLAINT),
             # In 2016-20, this and the flags raised at most 1 adult in 4, and caught 3 events in 4.
             urgent_from=0.04,
         ),

@@ -80,12 +80,3 @@ def fit_blocks(
     start = np.clip(0, least, most)
     best = minimize(loss, start, jac=True, bounds=Bounds(least, most), options={"maxcor": 30, "ftol": 1e-9})
     return dict(zip(blocks, np.split(best.x, np.cumsum(widths)[:-1]), strict=True))
-
-
-def added_effect(log_odds: Values, labels: Values) -> float:
-    """What must be added to these patients' log-odds to fit their outcomes: never under zero, and shrunk a little."""
-    blocks = {
-        "model": Block(log_odds[:, None], least=1, most=1),
-        "effect": Block(np.ones((len(labels), 1)), least=0, ridge=0.3),
-    }
-    return round(float(fit_blocks(blocks, labels)["effect"].item()), 3)

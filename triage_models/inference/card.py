@@ -4,12 +4,12 @@ Hospitals keep folders in this format. A change that an older folder would fail 
 A field that moves a risk needs a new FORMAT too, or an older release would pass over it in silence.
 """
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, PositiveFloat
 
 from triage_models.calculators.features import Term
 
 FORMAT = 4
-"""Formats 2 and 3 need no migration: 3 only lacks `fadings`, and 2 also `added_risk` and `stated` features."""
+"""Formats 2 and 3 need no migration: 3 lacks `fadings` and `overlap`, and 2 also `added_risk` and `stated` features."""
 
 
 class Schema(BaseModel):
@@ -69,6 +69,17 @@ class AddedRisk(Schema):
     """None is ever under zero, and each is zero for a blank or a normal value."""
 
 
+class Overlap(Schema):
+    """Grave findings tell much the same as the rest of the form, so they add less to a risk that is high already.
+
+    They add to a root of the odds. A `root` of 1 adds to the odds themselves, and a large one multiplies them.
+    """
+
+    at: float
+    """The log-odds of the patient for whom they count just as they stand."""
+    root: PositiveFloat
+
+
 class Training(Schema):
     """The patients whom one outcome was learned from."""
 
@@ -89,7 +100,7 @@ class OutcomeCard(Schema):
     """With its two files, all that gives one outcome's risk.
 
     score    = the trees' margin + blank offsets + terms, lifted by any added risk
-    log-odds = intercept + slope * curve(score) + borrowed terms
+    log-odds = intercept + slope * curve(score) + borrowed terms, stretched or shrunk by any overlap
     """
 
     encoding: str = ""
@@ -102,6 +113,7 @@ class OutcomeCard(Schema):
     intercept: float = 0
     slope: float = 1
     borrowed: tuple[Term, ...] = ()
+    overlap: Overlap | None = None
     variance: tuple[float, float, float] = (0, 0, 0)
     """Of the log-odds z: a + b*z + c*z*z."""
     low_below: float = 0

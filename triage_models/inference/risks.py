@@ -9,7 +9,7 @@ import numpy as np
 
 from triage_models.clinical.arrays import Mask, Values
 from triage_models.clinical.patients import Patients
-from triage_models.inference.card import AddedRisk, OutcomeCard
+from triage_models.inference.card import AddedRisk, OutcomeCard, Overlap
 from triage_models.inference.encoding import ModelView
 from triage_models.inference.fitted import FittedOutcome, FittedSetting
 from triage_models.log_odds import probability
@@ -62,13 +62,36 @@ def borrowed_effects(fitted: FittedOutcome, view: ModelView) -> Values:
     return effects
 
 
+def calibrated(fitted: FittedOutcome, view: ModelView) -> Values:
+    """The log-odds before the borrowed effects."""
+    return fitted.card.intercept + fitted.card.slope * uncalibrated(fitted, view)
+
+
+def with_borrowed(card: OutcomeCard, log_odds: Values, borrowed: Values) -> Values:
+    return log_odds + borrowed * _share_that_counts(card.overlap, log_odds, borrowed)
+
+
+def _share_that_counts(overlap: Overlap | None, log_odds: Values, borrowed: Values) -> Values:
+    shares, rows = np.ones(len(log_odds)), borrowed > 0
+    if overlap and rows.any():
+        lift = overlap.root * _lift((overlap.at - log_odds[rows]) / overlap.root, borrowed[rows] / overlap.root)
+        shares[rows] = lift / borrowed[rows]
+    return shares
+
+
+def _lift(gap: Values, effect: Values) -> Values:
+    """What a score gains from the odds that `effect` adds to a patient who scores `gap` higher."""
+    lift: Values = np.log1p(np.exp(gap) * np.expm1(effect))
+    return lift
+
+
 def risks_of(fitted: FittedOutcome, view: ModelView, *, explain: bool = False) -> Risks:
     """One outcome by itself: see `in_order`."""
     card = fitted.card
     if explain:
         risks = _explained(fitted, view)
     else:
-        risks = Risks(fitted, card.intercept + card.slope * uncalibrated(fitted, view) + borrowed_effects(fitted, view))
+        risks = Risks(fitted, with_borrowed(card, calibrated(fitted, view), borrowed_effects(fitted, view)))
     if card.lower_bound and fitted.lower_bound:
         grave = re.compile(card.lower_bound.codes)
         if (rows := view.patients[card.lower_bound.input].any(lambda injury: grave.match(injury.full_code))).any():
@@ -81,7 +104,7 @@ def _lifts(added: AddedRisk, view: ModelView, score: Values) -> Values:
     """How far the added risk lifts the score, shared among its signs: a row for each."""
     signs = view.effects(added.signs)
     together = signs.sum(axis=0)
-    lift = np.log1p(np.exp(view.effect(added.baseline) - score) * np.expm1(together))
+    lift = _lift(view.effect(added.baseline) - score, together)
     shares: Values = signs * (lift / np.maximum(together, 1e-9))
     return shares
 
@@ -105,12 +128,13 @@ def _explained(fitted: FittedOutcome, view: ModelView) -> Risks:
         moved[np.abs(moved) < 1e-9] = 1e-9
         bars *= ((_curved(card, average + moved) - _curved(card, average)) / moved)[:, None]
     bars *= card.slope
-    bars += view.effects(card.borrowed).T @ fitted.borrowed_to_bars
+    baseline = card.intercept + card.slope * _curved(card, average).item()
+    borrowed = view.effects(card.borrowed).T @ fitted.borrowed_to_bars
+    bars += borrowed * _share_that_counts(card.overlap, baseline + bars.sum(axis=1), borrowed.sum(axis=1))[:, None]
     for stand_in, rows in reversed(view.stood_in):
         if stand_in.input in fitted.bar_names and rows.any():
             bars[rows, column(stand_in.source)] += bars[rows, column(stand_in.input)]
             bars[rows, column(stand_in.input)] = 0
-    baseline = card.intercept + card.slope * _curved(card, average).item()
     return Risks(fitted, baseline + bars.sum(axis=1), baseline, bars)
 
 

@@ -15,7 +15,7 @@ from triage_models.fitting.design import Design, at_risk
 from triage_models.fitting.learner import Learner
 from triage_models.fitting.sample import Sample
 from triage_models.fitting.training import training_of
-from triage_models.inference.card import OutcomeCard, Training
+from triage_models.inference.card import OutcomeCard, Overlap, Training
 from triage_models.inference.encoding import Encoding, ModelView
 from triage_models.inference.fitted import FittedOutcome, FittedSetting
 from triage_models.inference.model import Model
@@ -98,12 +98,13 @@ class Recalibration(_LocalDesign):
 
 
 def _moved(fitted: FittedOutcome, shift: float, stretch: float) -> FittedOutcome:
-    old = fitted.card
+    old, overlap = fitted.card, fitted.card.overlap
     return fitted.with_card(
         intercept=shift + stretch * old.intercept,
         slope=stretch * old.slope,
         # These too, or the ranking would change.
         borrowed=tuple(_scaled(term, stretch) for term in old.borrowed),
+        overlap=overlap and Overlap(at=shift + stretch * overlap.at, root=stretch * overlap.root),
         variance=(_own_variance(old, stretch * old.slope), 0, 0),
     )
 
@@ -138,7 +139,8 @@ class Refit(_LocalDesign):
     def _refitted(self, name: str, sample: Sample) -> FittedOutcome:
         start = self.start(name)
         if self.from_scratch:
-            return self._design(name, start, inherited=()).fit(sample).outcomes[name]
+            fresh = self._design(name, start, inherited=()).fit(sample).outcomes[name]
+            return self._inheriting(name, fresh, sample, overlap=start.card.overlap)
         if start.trees.stored:
             return self._with_more_trees(name, start, sample)
         return self._with_more_effects(name, start, sample)
@@ -189,10 +191,13 @@ class Refit(_LocalDesign):
             intercept=grown.card.intercept - grown.card.slope * sum(kept.values()),
             training=_together(start.card.training, grown.card.training),
         )
-        if not start.card.added_risk:
-            return grown
-        # Few hospitals have enough patients in shock to teach it again. With it, the level must be set once more.
-        whole = self.base.with_outcomes({name: grown.with_card(added_risk=start.card.added_risk)})
+        return self._inheriting(name, grown, sample, added_risk=start.card.added_risk, overlap=start.card.overlap)
+
+    def _inheriting(self, name: str, fitted: FittedOutcome, sample: Sample, **parts: object) -> FittedOutcome:
+        """Few hospitals have enough grave patients to teach these again. With them, the level must be set once more."""
+        if not any(parts.values()):
+            return fitted
+        whole = self.base.with_outcomes({name: fitted.with_card(**parts)})
         return Recalibration(whole, (name,)).fit(sample).outcomes[name]
 
 

@@ -15,6 +15,7 @@ from triage_models.fitting.design import Design
 from triage_models.fitting.item_weights import item_weights, keys_by_patient
 from triage_models.fitting.learner import Learner
 from triage_models.fitting.sample import Sample, sample_of
+from triage_models.inference.card import Overlap
 from triage_models.inference.encoding import Encoding, ModelView
 from triage_models.inference.fitted import FittedOutcome, FittedSetting
 from triage_models.inference.risks import risks_of
@@ -22,6 +23,7 @@ from triage_models.log_odds import logit, probability
 from triage_models.rebuild.recipes.absent_vitals import with_absent_vitals
 from triage_models.rebuild.recipes.children import ADMISSION, CRITICAL, ChildrensDesign
 from triage_models.rebuild.recipes.implied_diagnoses import with_implied_diagnoses
+from triage_models.rebuild.recipes.missed_effect import missed_effect
 from triage_models.rebuild.recipes.named_diagnoses import with_named_diagnoses
 from triage_models.rebuild.recipes.recipe import CohortFiles, Recipe
 from triage_models.rebuild.recipes.triage_entries import as_a_nurse_types, at_the_door, one_complaint, papers_inputs
@@ -31,6 +33,9 @@ ADMISSION_LEARNER = Learner(
 )
 CRITICAL_LEARNER = replace(ADMISSION_LEARNER, rounds=80, learning_rate=0.12, smooth_share=0.9, item_penalty=3)
 _GCS_KNOTS = (15, 8, 3)
+# Among the visits of 2016-20 with a grave diagnosis or a tube, the rest of the form counted six tenths as much as in
+# others. Roots of 2 to 4 fitted them best.
+_ROOT = 3
 
 
 @dataclass(frozen=True)
@@ -52,11 +57,12 @@ class AdultsDesign:
             ADMISSION: self._trees(typed, ADMISSION, ADMISSION_LEARNER, encoding),
         }
         admitted = sample.labels[ADMISSION].mean()
-        borrowed = (*_consciousness(trees[CRITICAL], self.danish, admitted), _intubation(trees[CRITICAL], typed))
+        consciousness = _consciousness(trees[CRITICAL], self.danish, admitted)
         outcomes = {}
         for name, fitted in trees.items():
-            outcomes[name] = fitted.with_card(borrowed=borrowed)
-            for add in (with_named_diagnoses, with_implied_diagnoses, with_absent_vitals):
+            average = logit(np.nanmean(sample.labels[name], keepdims=True)).item()
+            outcomes[name] = fitted.with_card(borrowed=consciousness, overlap=Overlap(at=average, root=_ROOT))
+            for add in (_with_intubation, with_named_diagnoses, with_implied_diagnoses, with_absent_vitals):
                 outcomes[name] = add(outcomes[name], typed, name)
         return FittedSetting(self.calculator, self.setting, outcomes)
 
@@ -116,11 +122,12 @@ def _consciousness(fitted: FittedOutcome, danish: Sample, admitted: float) -> tu
     return term(with_level), replace(term(np.maximum.accumulate(without - with_level)), unless="triage_level")
 
 
-def _intubation(fitted: FittedOutcome, sample: Sample) -> Term:
+def _with_intubation(fitted: FittedOutcome, sample: Sample, outcome: str) -> FittedOutcome:
     """NHAMCS does not say when the tube went in, so it is no input of the trees or of any hold-out."""
-    effect = _beside(fitted, sample, sample.context[["intubated_in_ed"]].to_numpy(float)).item()
-    feature = Feature("intubated", options=(False, True))
-    return Term(feature, (0, 1), (0, round(effect, 3)), source="patients intubated in the ED")
+    visits = sample.take(sample.context["intubated_in_ed"].eq(1).to_numpy() & known(sample.labels[outcome]))
+    effect, feature = missed_effect(fitted, outcome, visits), Feature("intubated", options=(False, True))
+    term = Term(feature, (0, 1), (0, effect), source="patients intubated in the ED")
+    return fitted.with_card(borrowed=(*fitted.card.borrowed, term))
 
 
 def _later_years(*reports: Report) -> HoldOut:
@@ -151,9 +158,13 @@ def recipe(files: CohortFiles) -> Recipe:
             "NHAMCS has no GCS. The effect of consciousness comes from Danish patients under 70, of whom 29 were in "
             "coma. They were all admitted, so a low GCS is assumed to raise the odds of admission by as much again. "
             "The sum is used for both outcomes. No other patients have tested it.",
-            "Four findings take the odds of visits that ended with the diagnosis that they point to: a head injury or "
-            "a crash with a GCS of 10 or less, a lactate of 5 or more, an FiO2 of 50% or more, and a broken leg from "
-            "age 75. Milder values count in proportion. Those scales are set, and no hold-out has the first three.",
+            "Five findings take the odds of visits that ended with the diagnosis that they point to: a head injury or "
+            "a crash with a GCS of 10 or less, a lactate of 5 or more, a glucose of 500 mg/dL or more, an FiO2 of 50% "
+            "or more, and a broken leg from age 75. Milder values count in proportion. Those scales are set, and no "
+            "hold-out has the first four.",
+            "Coma, a stated diagnosis and those findings add less to a risk that is high already, as the diagnoses "
+            "did in the records. They do not know a cause that treatment reverses in minutes, so an opioid overdose, "
+            "a low glucose or drink reads too high in coma.",
             "Some diagnoses share a complaint with milder ones, and so read too low for admission: bowel obstruction, "
             "pancreatitis, acute kidney injury and testicular torsion among them.",
             "The model was revised after its figures on 2021-22 had been seen. The changes were judged on 2016-20.",

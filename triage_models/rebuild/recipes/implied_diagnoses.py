@@ -1,6 +1,6 @@
 """Findings that point to a diagnosis, such as a head injury in coma, or a high lactate.
 
-NHAMCS records no GCS, lactate or oxygen. So each is weighed beside the model, on the visits that ended with the
+NHAMCS records no GCS, blood test or oxygen. So each is weighed beside the model, on the visits that ended with the
 diagnosis that it points to. The value at which it counts in full is set, and model-labelled.
 """
 
@@ -14,7 +14,8 @@ from triage_models.clinical.complaints import COMPLAINTS
 from triage_models.clinical.patients import Patients
 from triage_models.fitting.sample import Sample
 from triage_models.inference.fitted import FittedOutcome
-from triage_models.rebuild.recipes.named_diagnoses import complaining_of, ending_with, missed_effect, with_weights
+from triage_models.rebuild.recipes.missed_effect import missed_effect
+from triage_models.rebuild.recipes.named_diagnoses import complaining_of, ending_with, with_weights
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ FINDINGS = (
     # One complaint serves for the hip, which is admitted, and the ankle, which in the young is not.
     Finding("a broken leg", "S72 S82", "age", 50, 75, ("leg_fracture",), among=lambda visits: visits["age"] >= 70),
     Finding("acidosis", "E872", "lactate", 2, 5),
+    Finding("high blood sugar", "R739 E101 E110 E111 E131", "glucose", 250, 500),
     # Those with a normal SpO2 at triage were probably on oxygen by then.
     Finding("respiratory failure", "J96 R090", "fio2", 24, 50, among=lambda visits: visits["spo2"] >= 94),
 )
@@ -51,7 +53,7 @@ def _with(finding: Finding, fitted: FittedOutcome, visits: Sample, outcome: str)
         visits = visits.take(finding.among(visits.patients))
     if finding.complaints:
         visits = complaining_of(finding.complaints[0], visits)
-    effect = missed_effect(fitted, visits, outcome)
+    effect = missed_effect(fitted, outcome, visits)
     values, log_odds = zip(*sorted([(finding.harmless, 0.0), (finding.in_full, effect)]), strict=True)
     if finding.complaints:
         told = Feature("complaint", "gravest", weights=finding.diagnosis, direction=1)

@@ -12,13 +12,11 @@ from triage_models.calculators.features import Feature, Term
 from triage_models.clinical.arrays import known
 from triage_models.clinical.complaints import COMPLAINTS
 from triage_models.clinical.patients import Patients
-from triage_models.fitting.additive import added_effect
 from triage_models.fitting.sample import Sample, cohort_column
-from triage_models.inference.encoding import ModelView
 from triage_models.inference.evidence import FEWEST_PATIENTS
 from triage_models.inference.fitted import FittedOutcome
-from triage_models.inference.risks import risks_of
 from triage_models.inference.weights import Weights
+from triage_models.rebuild.recipes.missed_effect import LARGEST, missed_effect
 
 # ICD-10-CM as NHAMCS cuts it: four characters, and no dot.
 DIAGNOSES = {
@@ -53,10 +51,10 @@ def with_named_diagnoses(fitted: FittedOutcome, sample: Sample, outcome: str) ->
     for key, codes in DIAGNOSES.items():
         visits = ending_with(codes, sample, outcome)
         if visits.size >= FEWEST_PATIENTS:
-            effects[COMPLAINTS[key].label] = missed_effect(fitted, complaining_of(key, visits), outcome)
+            effects[COMPLAINTS[key].label] = missed_effect(fitted, outcome, complaining_of(key, visits))
     rare = tuple(label for label in fitted.card.training.rare_complaints if label not in effects)
     fitted = with_weights(fitted, _STATED, effects).with_training(rare_complaints=rare)
-    return fitted.with_card(borrowed=(*fitted.card.borrowed, Term(_STATED, (0, 10), (0, 10))))
+    return fitted.with_card(borrowed=(*fitted.card.borrowed, Term(_STATED, (0, LARGEST), (0, LARGEST))))
 
 
 def ending_with(codes: str, sample: Sample, outcome: str) -> Sample:
@@ -68,12 +66,6 @@ def complaining_of(key: str, visits: Sample) -> Sample:
     """As if this had been the complaint of them all."""
     typed = cohort_column("complaint", pd.Series([COMPLAINTS[key].label] * visits.size))
     return replace(visits, patients=Patients(visits.size, {**visits.patients.entered, "complaint": typed}))
-
-
-def missed_effect(fitted: FittedOutcome, visits: Sample, outcome: str) -> float:
-    """What the model lacks, in log-odds, to be right for these visits."""
-    figure = risks_of(fitted, ModelView(fitted.encoding, visits.patients)).log_odds
-    return added_effect(figure, visits.labels[outcome])
 
 
 def with_weights(fitted: FittedOutcome, feature: Feature, by_label: dict[str, float]) -> FittedOutcome:

@@ -22,7 +22,8 @@ _TRIPOD = {
     "lowers it by up to a quarter; in ED trauma, SBP by a ninth; and in major trauma, the GCS by up to a third, the "
     "injuries by up to three tenths and the mechanism by an eighth.",
     "Analysis (12)": "Every effect is monotone: a worse value never lowers a risk. Adult triage and the COVID-19 "
-    "models use XGBoost on top of smooth effects, and are then calibrated on out-of-fold scores. Trauma and "
+    "models use XGBoost on top of smooth effects, and are then calibrated on out-of-fold scores. In adult "
+    "triage, coma, a stated diagnosis and like findings are then added to the cube root of the odds. Trauma and "
     "children's triage use penalised logistic regression on smooth effects, and trauma weighs each ICD-10 code by "
     "published injury tables. The current COVID-19 era keeps the pandemic's ranking, at the level of 2022.",
     "Evaluation (12, 16, 23)": "The hold-outs are other years, hospitals or cohorts, whose event rates and inputs can "
