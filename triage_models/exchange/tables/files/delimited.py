@@ -17,7 +17,7 @@ import webencodings
 
 from triage_models.clinical.variables import quoted
 from triage_models.errors import InputError
-from triage_models.exchange.tables.files.header_rows import TOP_ROWS, find_header
+from triage_models.exchange.tables.files.header_rows import TOP_ROWS, check_title, find_header
 from triage_models.exchange.tables.headers.names import understand
 from triage_models.exchange.tables.sheet import Block, Dialect, EncodingError, Sheet
 
@@ -37,12 +37,16 @@ def delimited_sheet(opened: Opener, encoding: str) -> Sheet:
         size = stream.seek(0, io.SEEK_END)
     if any("\0" in line for line in lines):
         raise _not_text_in(encoding)
-    found = {sign: rows for sign in DELIMITERS if (rows := find_header(_top(lines, sign, spaced=True)))}
+    tops = {sign: _top(lines, sign, spaced=True) for sign in DELIMITERS}
+    found = {sign: rows for sign, top in tops.items() if (rows := find_header(top))}
     if not found or not any(line.strip(f"{DELIMITERS} \r\n") for line in lines):
-        raise InputError("The file is empty: it has no header row.")
+        raise InputError(f"The file is empty: it has no header in its first {TOP_ROWS} rows.")
     delimiter = max(found, key=lambda sign: found[sign].merit)
     header_rows = found[delimiter]
     header, first_row = header_rows.header, header_rows.first_row
+    # Exports that were joined may differ in their separators too.
+    for top in tops.values():
+        check_title(top[: header_rows.title_rows], header)
     top = _top(lines, delimiter, spaced=False)
     # A space after each separator belongs to the separator. Elsewhere it belongs to the cell.
     spaced = {cell.startswith(" ") for cell in top[first_row - 1][1:] if cell} == {True}

@@ -6,9 +6,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, zip_longest
 
+from triage_models.clinical.patient import read_patient
 from triage_models.clinical.typed_numbers import read_number
-from triage_models.clinical.variables import Number, is_blank
+from triage_models.clinical.variables import Number, Variable
+from triage_models.errors import InputError
+from triage_models.exchange.tables.blanks import is_missing
+from triage_models.exchange.tables.cells import bare_number
 from triage_models.exchange.tables.headers.names import understand, unit_spelled
+from triage_models.exchange.tables.rows.summaries import names_a_statistic
 
 TOP_ROWS = 30
 """How far down a header is looked for."""
@@ -27,6 +32,8 @@ class HeaderRows:
     header: tuple[str, ...] = ()
     first_row: int = 0
     """The place of the first row below the header."""
+    title_rows: int = 0
+    """How many rows are above the columns' names."""
     notes: tuple[str, ...] = ()
     remarks: tuple[str, ...] = ()
     """The text of each row above the columns' names."""
@@ -45,7 +52,7 @@ def find_header(top: Sequence[Sequence[str]]) -> HeaderRows | None:
     else:
         first = next(place for place, count in enumerate(filled) if 2 * count > max(filled))
     header, names_row, last = tuple(top[first]), first, first
-    if last + 1 < len(top) and _is_subheader(header, top[last + 1]):
+    if last + 1 < len(top) and _is_subheader(header, top[last + 1]) and not _is_a_patient(header, top[last + 1]):
         header, last = _joined(header, top[last + 1]), last + 1
     for above in reversed(range(first)):
         # Further up than the next row, only merged cells tell groups from a block of notes.
@@ -60,7 +67,45 @@ def find_header(top: Sequence[Sequence[str]]) -> HeaderRows | None:
     if last + 1 < len(top) and (merged := with_units(header, top[last + 1])):
         header, last = merged, last + 1
         notes.append(f"Row {last + 1} holds units, and is read as part of the header.")
-    return HeaderRows(header, last + 1, tuple(notes), remarks_in(top[:names_row]), (max(merit, 0), filled[names_row]))
+    remarks = remarks_in(top[:names_row])
+    return HeaderRows(header, last + 1, names_row, tuple(notes), remarks, (max(merit, 0), filled[names_row]))
+
+
+def check_title(title: Sequence[Sequence[str]], header: Sequence[str]) -> None:
+    """Refuse to leave patients out with the title: those of an export that was joined on, or sorted past the header."""
+    headers = [header]
+    for number, row in enumerate(title, 1):
+        if _merit(row) > 0:
+            headers.append(row)
+        elif _has_own_numbers(row) and any(len(_inputs_filled(each, row)) > 1 for each in headers):
+            raise InputError(
+                f"Row {number} looks like a patient, and is above the header on row {len(title) + 1}. Put the header "
+                "first, and give each table a file or a sheet of its own."
+            )
+
+
+def _has_own_numbers(row: Sequence[str]) -> bool:
+    """And not statistics, reference ranges, or the numbers of the columns."""
+    cells = [cell.strip() for cell in row if cell.strip()]
+    return any(bare_number(cell) for cell in cells) and not names_a_statistic(cells[0]) and not _counts_up(cells)
+
+
+def _counts_up(cells: list[str]) -> bool:
+    return cells == [str(number) for number in range(1, len(cells) + 1)]
+
+
+def _inputs_filled(header: Sequence[str], row: Sequence[str]) -> set[str]:
+    """Those that the row would give a value, if it were a patient's."""
+    columns = zip(map(understand, header), row, strict=False)
+    patient = read_patient({column.inputs[0]: cell for column, cell in columns if column.holds(Variable)})
+    return set(filter(patient.has, patient.values))
+
+
+def _is_a_patient(header: Sequence[str], row: Sequence[str]) -> bool:
+    """One who is not yet identified or measured may have no number at all."""
+    groups = [group for group, cell in zip(_groups(header, len(row)), row, strict=True) if cell.strip()]
+    # Several names under one, as Fever and Cough under Complaint, are more of the header.
+    return len(set(groups)) == len(groups) and not _inputs_filled(header, row).isdisjoint({"age", "complaint", "icd10"})
 
 
 def remarks_in(rows: Iterable[Iterable[object]]) -> tuple[str, ...]:
@@ -70,13 +115,13 @@ def remarks_in(rows: Iterable[Iterable[object]]) -> tuple[str, ...]:
 
 def with_units(header: Sequence[str], row: Sequence[str]) -> tuple[str, ...] | None:
     """The header with the row's units in brackets, or None if the row is not one of units."""
-    pairs = [(name, "" if is_blank(cell) else cell.strip()) for name, cell in zip_longest(header, row, fillvalue="")]
+    pairs = [(name, "" if is_missing(cell) else cell.strip()) for name, cell in zip_longest(header, row, fillvalue="")]
     measured = [(understand(name).variable, cell) for name, cell in pairs if cell and _is_measurement(name)]
     # Units that are not known count too: their columns are then questioned, and not read in the wrong unit.
     spelled = any(unit_spelled(variable, cell) or _UNIT_LIKE.search(cell) for variable, cell in measured)
     if not spelled or any(read_number(cell) and not unit_spelled(variable, cell) for variable, cell in measured):
         return None
-    return tuple(_with_unit(name, cell) for name, cell in pairs[: len(header)])
+    return None if _is_a_patient(header, row) else tuple(_with_unit(name, cell) for name, cell in pairs[: len(header)])
 
 
 def _with_unit(name: str, unit: str) -> str:
@@ -123,7 +168,7 @@ def _is_subheader(header: Sequence[str], row: Sequence[str]) -> bool:
         return False
     if any(_is_measurement(cell) and not understand(group).is_list for group, cell in pairs):
         return True
-    if pairs and [cell for _, cell in pairs] == [str(number) for number in range(1, len(pairs) + 1)]:
+    if pairs and _counts_up([cell for _, cell in pairs]):
         return True
     return any(count > 1 and _is_measurement(group) for group, count in Counter(group for group, _ in pairs).items())
 

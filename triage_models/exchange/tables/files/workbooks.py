@@ -14,7 +14,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Cell
 
 from triage_models.clinical.variables import quoted
 from triage_models.errors import InputError
-from triage_models.exchange.tables.files.header_rows import TOP_ROWS, HeaderRows, find_header, remarks_in
+from triage_models.exchange.tables.files.header_rows import TOP_ROWS, HeaderRows, check_title, find_header, remarks_in
 from triage_models.exchange.tables.files.worksheet_xml import Markup, Package, formatted
 from triage_models.exchange.tables.headers.names import understand
 from triage_models.exchange.tables.sheet import Sheet, sheet_of_frame
@@ -53,7 +53,7 @@ def workbook_sheet(stream: BinaryIO, name: str | None) -> Sheet:
         for title in [name] if name else names:
             each = workbook.get_sheet_by_name(title, load_merged_cells=False)
             top = _grid(each, ROWS_OF_NOTES)
-            headers[title], remarks[title] = _header_rows(top) or HeaderRows(), remarks_in(top)
+            headers[title], remarks[title] = find_header(_top(top)) or HeaderRows(), remarks_in(top)
             if chosen is None or headers[title].merit > headers[chosen.name].merit:
                 chosen = each
         if chosen is None:
@@ -68,10 +68,11 @@ def workbook_sheet(stream: BinaryIO, name: str | None) -> Sheet:
     others = tuple(each for each in names if each != chosen.name)
     choices = (chosen.name, *others) if others else ()
     grid = _as_seen(_grid(chosen), markup)
-    if not (header_rows := _header_rows(grid)):
-        error = EmptySheetError("The sheet is empty: it has no header row.")
+    if not (header_rows := find_header(_top(grid))):
+        error = EmptySheetError(f"The sheet is empty: it has no header in its first {TOP_ROWS} rows.")
         error.sheets = choices
         raise error
+    check_title(_top(grid)[: header_rows.title_rows], header_rows.header)
     notes = [f"Sheet {quoted(chosen.name)} is read, and not {', '.join(map(quoted, others))}."] if others else []
     return replace(
         _table_in(grid, header_rows, markup),
@@ -82,8 +83,8 @@ def workbook_sheet(stream: BinaryIO, name: str | None) -> Sheet:
     )
 
 
-def _header_rows(grid: Grid) -> HeaderRows | None:
-    return find_header([["" if cell is None else str(cell) for cell in row] for row in grid[:TOP_ROWS]])
+def _top(grid: Grid) -> list[list[str]]:
+    return [["" if cell is None else str(cell) for cell in row] for row in grid[:TOP_ROWS]]
 
 
 def _grid(sheet: CalamineSheet, rows: int | None = None) -> Grid:

@@ -28,6 +28,10 @@ _SUMMARY = (
 _PERHAPS_SUMMARY = rf"(?i)^\s*(min|max|sum|n|range|sd){_STATISTIC}"
 
 
+def names_a_statistic(label: str) -> bool:
+    return any(re.match(pattern, label) for pattern in (_SUMMARY, _PERHAPS_SUMMARY))
+
+
 def summary_labels(cells: pd.DataFrame) -> tuple[Mask, Mask]:
     """Whether each row's first filled cell names a statistic, and whether it may."""
     summary, perhaps = np.zeros((2, len(cells)), dtype=bool)
