@@ -56,3 +56,38 @@ def test_a_first_patient_without_numbers_is_no_part_of_the_header(first):
 def test_symptoms_under_one_header_are_no_patient():
     table = read("critical-illness", "Age,Vitals,Complaint,\n,SBP,Fever,Cough\n70,80,yes,no")
     assert table.whole().patients["sbp"].tolist() == [80]
+
+
+@pytest.mark.parametrize(
+    ("text", "columns"),
+    [
+        ("age,crp\n70,140\n\ufeffage,crp (mg/dL)\n50,14", {}),
+        ('\ufeff"age","crp"\n70,140\n\ufeff"age","crp (mg/dL)"\n50,14', {}),
+        ("age,id,crp,ldh\n70,1,140,300\nid,age,ldh,crp\n31,80,900,140", {}),
+        ("id,age,crp\n1,70,140\nid,bed,age\n2,30,80", {}),
+        ("age,crp,ldh\n70,140,300\nEdad,LDH,PCR\n80,900,140", {}),
+        ("30525-0,1988-5\n70,140\n30525-0,2532-0\n50,140", {}),
+        ("Edad,PCR,DHL\n70,140,300\nEdad,DHL,PCR\n80,900,140", {"Edad": "age", "PCR": "crp", "DHL": "ldh"}),
+    ],
+)
+def test_a_second_table_is_not_read_under_the_first_one_s_header(text, columns):
+    with pytest.raises(InputError, match="A second table starts further down"):
+        read("bs-ewm", text, columns=columns)
+
+
+@pytest.mark.parametrize(
+    ("export", "columns"),
+    [("\ufeffage,crp\n70,140\n", {}), ("Edad,PCR\n70,140\n", {"Edad": "age", "PCR": "crp"})],
+)
+def test_exports_with_one_header_may_be_joined(export, columns):
+    chunk = read("bs-ewm", export * 2, columns=columns).whole()
+    assert chunk.summaries.tolist() == [False, True, False] and chunk.patients["crp"][2] == 140
+
+
+def test_a_unit_in_the_title_of_a_later_export_is_asked_about():
+    text = "id,age,crp\n,70,140\nSite B: CRP in mg/dL,,\nid,age,crp\n" + ",50,14\n" * 40
+    assert "Say if it holds crp (mg/dL)" in scored("bs-ewm", text)["error"].iloc[-1]
+
+
+def test_words_under_the_age_and_the_gcs_are_no_header():
+    assert not read("trauma", "age,pulse,gcs_eye\n60,80,4\nunknown,,Pain\nadult,120,Pain").whole().summaries.any()

@@ -78,8 +78,10 @@ def _decoded(stream: BinaryIO, encoding: str) -> tuple[Iterator[str], str]:
         raise _not_text_in(encoding) from None
     except (LookupError, ValueError):
         raise InputError(f"{quoted(encoding)} is not a known encoding. Try cp1252 or utf-16.") from None
+    # Files that were joined keep each one's mark, which would hide its header.
+    lines = (piece.replace("\ufeff", "") for piece in _whole_lines(texts, used.name))
     # A file that began with the mark gets results that do, as Excel needs it.
-    return _whole_lines(texts, used.name), "utf-8-sig" if used is webencodings.UTF8 else used.codec_info.name
+    return lines, "utf-8-sig" if used is webencodings.UTF8 else used.codec_info.name
 
 
 def _not_text_in(encoding: str) -> EncodingError:

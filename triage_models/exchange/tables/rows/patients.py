@@ -21,6 +21,7 @@ from triage_models.exchange.tables.rows.summaries import footnotes, repeated_hea
 from triage_models.exchange.tables.sheet import Sheet
 
 _NO_ID = np.uint64(0)
+_TITLES_IN_A_BLOCK = 50
 _CONFLICTING = "another row of this patient has other values or injuries, and was not read with this one"
 _ALIKE = "the row beside this one differs only in its injuries or complaint, and may be the same patient"
 _LIKE_AN_AVERAGE = "this row's numbers are the average or total of those above, so it may be no patient"
@@ -71,11 +72,12 @@ class Rows:
 
 
 def find_rows(sheet: Sheet, columns: Sequence[Column]) -> Rows:
-    """One pass over the table, and a second if any patient has several rows."""
+    """One pass over the table, and another if any patient has several rows or the header comes again."""
     possible_id = _possible_id(columns)
     marks, foot = _marked(sheet, columns, possible_id)
     measured = [column.place for column in columns if column.holds(Number)]
     notes, is_a_note = footnotes(foot, columns, measured)
+    notes += _later_titles(sheet, columns, measured, marks["header"].to_numpy())
     is_a_statistic, like_averages = np.pad(statistic_rows(foot, measured), [(0, 0), (len(marks) - len(foot), 0)])
     summaries = marks["summary"].to_numpy() | is_a_statistic | np.pad(is_a_note, (len(marks) - len(foot), 0))
     summaries[list(sheet.summary_rows)] = True
@@ -104,6 +106,17 @@ def find_rows(sheet: Sheet, columns: Sequence[Column]) -> Rows:
     return Rows(summaries, combined, repeats, conflicting, alike, like_averages & ~summaries, notes, asked_about)
 
 
+def _later_titles(sheet: Sheet, columns: Sequence[Column], measured: Sequence[int], headers: Mask) -> list[str]:
+    """An export that was joined on keeps its title, which may give other units."""
+    titles: list[str] = []
+    start = 0
+    for block in sheet.every_block() if headers.any() else ():
+        for row in np.flatnonzero(headers[start : start + len(block.cells)])[:_TITLES_IN_A_BLOCK]:
+            titles += footnotes(block.cells.iloc[:row], columns, measured)[0]
+        start += len(block.cells)
+    return titles
+
+
 def _possible_id(columns: Sequence[Column]) -> Column | None:
     """In a table with no known id, its first column with a header, if that is not understood."""
     first = next((column for column in columns if column.header.strip()), None)
@@ -126,7 +139,7 @@ def _marked(sheet: Sheet, columns: Sequence[Column], possible_id: Column | None)
 
 
 def _marks(cells: pd.DataFrame, columns: Sequence[Column]) -> dict[str, np.ndarray]:
-    """For each row: a hash of its id; whether it has an age, continues the row above, is a summary, or may be one."""
+    """For each row: a hash of its id; whether it has an age, continues the row above, or may be no patient."""
 
     def any_filled(chosen: Sequence[Column], rows: Mask | slice = slice(None)) -> Mask:
         filled = np.zeros(len(cells), dtype=bool)
@@ -149,9 +162,9 @@ def _marks(cells: pd.DataFrame, columns: Sequence[Column]) -> dict[str, np.ndarr
         continues &= any_filled(used, continues) & ~any_filled(others, continues)
         continues &= ~_names_another(cells, columns, [*names, *ages])
     summary, perhaps = summary_labels(cells)
-    if ages:
-        summary |= repeated_headers(cells, columns, ages[0].place)
-    return {"id": ids, "has_age": has_age, "continues": continues, "summary": summary, "perhaps": perhaps}
+    header = repeated_headers(cells, columns, ages[0]) if ages else np.zeros(len(cells), dtype=bool)
+    labels = {"header": header, "summary": summary | header, "perhaps": perhaps}
+    return {"id": ids, "has_age": has_age, "continues": continues, **labels}
 
 
 def _names_another(cells: pd.DataFrame, columns: Sequence[Column], telling: Sequence[Column]) -> Mask:

@@ -8,7 +8,8 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from triage_models.clinical.arrays import Mask
-from triage_models.clinical.variables import quoted
+from triage_models.clinical.catalogue import plain_name
+from triage_models.clinical.variables import Number, quoted
 from triage_models.errors import InputError
 from triage_models.exchange.tables.blanks import as_text, is_filled, is_missing
 from triage_models.exchange.tables.cells import bare_number
@@ -19,6 +20,7 @@ LABEL_COLUMNS = 3
 FOOT_ROWS = 30
 
 _TWO_WORDS = re.compile(r"[^\W\d]{2}\W+[^\W\d]{2}")
+_NAME_OR_LOINC_CODE = r"^\s*(\pL\pL|\d{4,5}-\d\s*$)"
 _STATISTIC = r"(\s*[:(±=].*)?\s*$"
 _SUMMARY = (
     r"(?i)^\s*((.* |sub-?)?(totals?|average|mean|median)|avg|std\.? ?(dev\w*)?|stdev|standard deviation|iqr"
@@ -62,22 +64,37 @@ def footnotes(cells: pd.DataFrame, columns: Sequence[Column], measured: Sequence
     return texts, is_a_note
 
 
-def repeated_headers(cells: pd.DataFrame, columns: Sequence[Column], age_place: int) -> Mask:
+def repeated_headers(cells: pd.DataFrame, columns: Sequence[Column], age: Column) -> Mask:
     """Files that were joined keep each one's header. One that differs would have its rows read wrongly."""
     repeated = np.zeros(len(cells), dtype=bool)
-    if cells[age_place].dtype.kind in "iufbM":
+    if cells[age.place].dtype.kind in "iufbM":
         return repeated
-    ages = as_text(cells[age_place])
-    for row in pc.indices_nonzero(pc.match_substring_regex(ages, r"^\s*[A-Za-z]{2}")).to_pylist():
-        if not understand(ages[row].as_py()).inputs:
-            continue
-        for cell, column in zip(cells.iloc[row], columns, strict=True):
-            again, first = understand(str(cell)), understand(column.header)
-            is_read = column.used or (again.inputs and column.is_unknown)
-            if is_read and (again.inputs, again.unit, again.coding) != (first.inputs, first.unit, first.coding):
-                raise InputError(
-                    f"A second table starts further down: it has {quoted(cell)} under {column.name}. Give each table "
-                    "a file or a sheet of its own."
-                )
-        repeated[row] = True
+    rows = np.flatnonzero(pc.match_substring_regex(as_text(cells[age.place]), _NAME_OR_LOINC_CODE))
+    rows = rows[is_filled(cells[age.place].iloc[rows])]
+    measured = [column.place for column in columns if column.holds(Number)]
+    for place in measured:
+        rows = rows[~np.asarray(pc.match_substring_regex(as_text(cells[place].iloc[rows]), r"^[\d.,]+$"))]
+    for row, cells_of_row in zip(rows, cells.iloc[rows].to_numpy(dtype=object, na_value=""), strict=True):
+        names = list(map(str, cells_of_row))
+        # The second table may have its columns in another order, with an id or a ward where the age was.
+        is_a_header = names[age.place] == age.header or understand(names[age.place]).inputs
+        if is_a_header or any(understand(names[place]).holds(Number) for place in measured):
+            _check_alike(names, columns)
+            repeated[row] = True
     return repeated
+
+
+def _check_alike(names: Sequence[str], columns: Sequence[Column]) -> None:
+    for name, column in zip(names, columns, strict=True):
+        is_read = column.used or (understand(name).inputs and column.is_unknown)
+        if is_read and _meaning(name) != _meaning(column.header):
+            raise InputError(
+                f"A second table starts further down: it has {quoted(name)} under {column.name}. Give each table a "
+                "file or a sheet of its own."
+            )
+
+
+def _meaning(header: str) -> object:
+    """A header that is not understood, and that the user has explained, is only like itself."""
+    column = understand(header)
+    return plain_name(header) if column.is_unknown else (column.inputs, column.unit, column.coding)
