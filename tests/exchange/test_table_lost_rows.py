@@ -91,3 +91,21 @@ def test_a_unit_in_the_title_of_a_later_export_is_asked_about():
 
 def test_words_under_the_age_and_the_gcs_are_no_header():
     assert not read("trauma", "age,pulse,gcs_eye\n60,80,4\nunknown,,Pain\nadult,120,Pain").whole().summaries.any()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'age,pulse,complaint\n70,80,"chest pain\n60,130,collapse\n50,80,cut 2"\n40,80,cough',
+        'age,pulse,complaint\r\n60,130,"\r\n50,80,"\r\n40,80,cough',
+        'complaint\tage\tpulse\n"\t60\t130\n"\t50\t80\ncough\t40\t80',
+    ],
+)
+def test_patients_between_stray_quotes_are_not_lost_in_silence(text):
+    swallowing, next_one = scored("critical-illness", text)["error"]
+    assert "one cell holds the patients between" in swallowing and not next_one
+
+
+@pytest.mark.parametrize("note", ["chest pain\nnausea, vomiting, sweating", "fall\n2, maybe 3, steps, at home"])
+def test_a_cell_may_have_several_lines(note):
+    assert read("critical-illness", f'age,pulse,complaint\n70,80,"{note}"').whole().errors.tolist() == [""]

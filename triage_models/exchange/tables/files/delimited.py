@@ -10,13 +10,15 @@ from functools import partial
 from itertools import islice
 from typing import BinaryIO
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 import webencodings
 
-from triage_models.clinical.variables import quoted
+from triage_models.clinical.variables import Number, quoted
 from triage_models.errors import InputError
+from triage_models.exchange.tables.cells import bare_number
 from triage_models.exchange.tables.files.header_rows import TOP_ROWS, check_title, find_header
 from triage_models.exchange.tables.headers.names import understand
 from triage_models.exchange.tables.sheet import Block, Dialect, EncodingError, Sheet
@@ -26,6 +28,10 @@ MOST_COLUMNS = 16_384
 BYTES_AT_ONCE = 2 * 2**20
 LONGEST_LINE = 16 * 2**20
 FAULT = "fault"
+_SWALLOWED = (
+    "A quote in this row is not closed until a later line, so one cell holds the patients between, who get no result. "
+    "Remove the stray quotes."
+)
 
 Opener = Callable[[], BinaryIO]
 
@@ -160,7 +166,7 @@ class _Parser:
                     continue
             lines_before += text.count("\n") or text.count("\r")
             unfinished, failure, skip = "", None, 0
-            yield _without_empty_rows(table)
+            yield _without_empty_rows(self._with_swallowed_rows(table) if '"' in text else table)
         if failure:
             raise failure
 
@@ -187,6 +193,27 @@ class _Parser:
         ends = f"{self.delimiter}\r\n"
         cell = f'(?:"(?:[^"]|"")*"|[^"{ends}][^{ends}]*|)'
         return bool(pc.match_substring_regex(pa.array([text]), f"^(?:{cell}[{ends}])*{cell}$")[0].as_py())
+
+    def _with_swallowed_rows(self, table: pa.Table) -> pa.Table:
+        """Two stray quotes, such as ditto marks, make one well-formed cell of all the patients between them."""
+        swallowing = np.zeros(len(table), dtype=bool)
+        for place in range(len(self.header)):
+            rows = np.flatnonzero(pc.match_substring(table[place], "\n"))
+            rows = rows[np.asarray(pc.count_substring(table[place].take(rows), self.delimiter)) >= len(self.header) - 1]
+            for row, cell in zip(rows, table[place].take(rows).to_pylist(), strict=True):
+                swallowing[row] |= self._is_whole_rows(cell, place)
+        faults = pc.if_else(swallowing, pa.scalar(_SWALLOWED, pa.large_string()), table[FAULT])
+        return table.set_column(len(self.header), FAULT, faults)
+
+    def _is_whole_rows(self, cell: str, place: int) -> bool:
+        """Whether its lines fit the header exactly, with a number for a measurement."""
+        text = self.delimiter * place + cell + self.delimiter * (len(self.header) - 1 - place)
+        rows = [line.split(self.delimiter) for line in text.splitlines() if line]
+        return all(len(row) == len(self.header) for row in rows) and any(
+            bare_number(value) is not None and understand(name).holds(Number)
+            for row in rows
+            for name, value in zip(self.header, row, strict=True)
+        )
 
     def _lined_up(self, rows: list[list[str]]) -> pa.Table:
         width = len(self.header)
