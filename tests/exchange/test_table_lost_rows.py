@@ -1,5 +1,8 @@
 """No patient is taken for a title, a header or a total, and none is read under another table's header."""
 
+import io
+import zipfile
+
 import pytest
 from test_table_shapes import assert_as_on_the_form, read, scored, workbook
 
@@ -109,3 +112,33 @@ def test_patients_between_stray_quotes_are_not_lost_in_silence(text):
 @pytest.mark.parametrize("note", ["chest pain\nnausea, vomiting, sweating", "fall\n2, maybe 3, steps, at home"])
 def test_a_cell_may_have_several_lines(note):
     assert read("critical-illness", f'age,pulse,complaint\n70,80,"{note}"').whole().errors.tolist() == [""]
+
+
+def edited(book, replacements):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(book)) as source, zipfile.ZipFile(stream, "w") as copy:
+        for name in source.namelist():
+            content = source.read(name)
+            for old, new in replacements.items():
+                content = content.replace(old, new)
+            copy.writestr(name, content)
+    return stream.getvalue()
+
+
+@pytest.mark.parametrize("row", [["=MAX(A$1:A3)+1", 88, 90], ["C", 88, "=MEDIAN(C2:C3)"]])
+def test_a_patient_with_one_formula_of_its_column_is_no_total(row):
+    book = edited(workbook([["No", "age", "crp"], [1, 70, 140], [2, 60, 40], row]), {b"</f><v>0<": b"</f><v>90<"})
+    assert_as_on_the_form("bs-ewm", book, {"age": 70, "crp": 140}, {"age": 60, "crp": 40}, {"age": 88, "crp": 90})
+
+
+def test_a_row_of_formulas_that_were_dragged_across_is_a_total():
+    rows = [["id", "age", "crp"], ["A", 70, 140], ["B", 60, 40], ["Cohort", "=AVERAGE(B2:B3)", "=1"]]
+    shared = {b"<f>AV": b'<f t="shared" ref="B4:C4" si="0">AV', b"<f>1</f>": b'<f t="shared" si="0"/>'}
+    assert read("bs-ewm", edited(workbook(rows), shared)).whole().summaries.tolist() == [False, False, True]
+
+
+def test_the_zero_that_a_library_saves_for_a_formula_is_no_value():
+    book = workbook([["age", "crp"], [70, "=14*10"]])
+    assert "“=14*10 (not calculated)”" in scored("bs-ewm", book)["error"][0]
+    saved_by_excel = edited(workbook([["age", "crp"], [70, "=14*0"]]), {b' fullCalcOnLoad="1"': b""})
+    assert_as_on_the_form("bs-ewm", saved_by_excel, {"age": 70, "crp": 0})

@@ -2,6 +2,8 @@
 
 import zipfile
 import zlib
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 from typing import BinaryIO
@@ -14,6 +16,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Cell
 
 from triage_models.clinical.variables import quoted
 from triage_models.errors import InputError
+from triage_models.exchange.tables.blanks import is_missing
 from triage_models.exchange.tables.files.header_rows import TOP_ROWS, HeaderRows, check_title, find_header, remarks_in
 from triage_models.exchange.tables.files.worksheet_xml import Markup, Package, formatted
 from triage_models.exchange.tables.headers.names import understand
@@ -141,5 +144,14 @@ def _table_in(grid: Grid, header_rows: HeaderRows, markup: Markup) -> Sheet:
     return replace(
         sheet_of_frame(tuple(header[place] for place in columns), frame),
         continued_rows=np.flatnonzero(np.isin(rows, continued)).tolist(),
-        summary_rows=np.flatnonzero(np.isin(rows, list(markup.summary_rows))).tolist(),
+        summary_rows=np.flatnonzero(np.isin(rows, list(_summary_rows(grid, markup)))).tolist(),
     )
+
+
+def _summary_rows(grid: Grid, markup: Markup) -> Iterator[int]:
+    """Those that are mostly such formulas. A patient's may have one too: a running number, or a mean for a blank."""
+    for row, count in Counter(row for row, _ in markup.summaries).items():
+        cells = [cell for cell in grid[row : row + 1].flat if not is_missing(cell)]
+        labels = sum(isinstance(cell, str) and not any(map(str.isdigit, cell)) for cell in cells[:1])
+        if 2 * count > len(cells) - labels:
+            yield row

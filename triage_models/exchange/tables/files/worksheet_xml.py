@@ -37,7 +37,8 @@ _FILLED_CELL = re.compile(_CELL)
 _FAR_RIGHT = re.compile(rb' r="([A-Z]{2,3})\d+"[^>/]*>')
 _REFERENCE = re.compile(rb'(?<= r=")[A-Z]{1,3}\d{1,7}(?=")')
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3}\d{1,7}):([A-Z]{1,3}\d{1,7})"')
-_FORMULA = re.compile(_CELL + rb"\s*" + _OPEN + rb"f\b[^>]*?(?:/>|>([^<]*)</[\w:]+>)\s*(" + _OPEN + rb"v>[^<])?")
+_FORMULA = re.compile(_CELL + rb"\s*" + _OPEN + rb"f\b[^>]*?(?:/>|>([^<]*)</[\w:]+>)\s*(?:" + _OPEN + rb"v>([^<]*))?")
+_SHARED = re.compile(rb' si="\d+"')
 _SUMMARY = re.compile(
     r"(?:AVERAGE|MEDIAN|SUM|SUBTOTAL|STDEV|MIN|MAX|COUNT)[\w.]*\((?:\d+,)?\$?([A-Z]+)\$?\d+:\$?\1\$?\d"
 )
@@ -72,7 +73,8 @@ class Markup:
     """Those that change what a number says."""
     uncalculated: Mapping[Place, str]
     """Formulas that were saved without a value, which would pass for blanks."""
-    summary_rows: frozenset[int]
+    summaries: frozenset[Place]
+    """Formulas that sum up other cells of their own column."""
     merged: list[tuple[Place, Place]]
 
 
@@ -117,16 +119,21 @@ class Package:
 
     def markup(self, sheet: str) -> Markup:
         xml = self._parts[self._paths[sheet]]
-        uncalculated, summary_rows = {}, set()
+        # Libraries that cannot calculate save 0 for every formula, and ask for them all to be worked out on opening.
+        is_stale = any(each.get("fullCalcOnLoad") in ("1", "true") for each in self._elements("xl/workbook.xml"))
+        uncalculated, summaries, shared_summaries = {}, set(), set()
         for cell in _FORMULA.finditer(xml) if re.search(rb"[<:]f[ >]", xml) else ():
             place, formula = _place(cell[1]), (cell[2] or b"").decode(errors="replace")
             # A formula that gives the empty text is saved with the type str.
-            if not cell[3] and b't="str"' not in cell[0]:
+            if (not cell[3] and b't="str"' not in cell[0]) or (is_stale and cell[3] == b"0"):
                 uncalculated[place] = f"={formula} (not calculated)"
-            if (summary := _SUMMARY.search(formula)) and cell[1].decode().rstrip("0123456789") == summary[1]:
-                summary_rows.add(place[0])
+            # A formula that was dragged over several cells is written out only in the first.
+            summary, shared = _SUMMARY.search(formula), set(_SHARED.findall(cell[0]))
+            if (summary and cell[1].decode().rstrip("0123456789") == summary[1]) or shared & shared_summaries:
+                summaries.add(place)
+                shared_summaries |= shared
         merged = [(_place(first), _place(last)) for first, last in _MERGED.findall(xml)]
-        return Markup(dict(self._number_formats(xml)), uncalculated, frozenset(summary_rows), merged)
+        return Markup(dict(self._number_formats(xml)), uncalculated, frozenset(summaries), merged)
 
     def _number_formats(self, xml: bytes) -> Iterator[tuple[Place, str]]:
         custom = self._elements("xl/styles.xml", "{*}numFmts/*")
