@@ -1,4 +1,6 @@
-from datetime import UTC, datetime
+import json
+from datetime import UTC, date, datetime
+from pathlib import Path
 
 import pytest
 from fhir_resources import (
@@ -278,6 +280,16 @@ def test_the_assessment_time_is_now_and_allows_for_a_fast_clock():
 def test_what_cannot_be_read_is_refused(text, at, words):
     with pytest.raises(InputError, match=words):
         read_bundle(text, at=at)
+
+
+def test_a_bundle_may_be_parsed_already():
+    text = content(PATIENT, observation("8867-4", 140, "/min"))
+    assert read_bundle(json.loads(text), at=AT) == read_bundle(text, at=AT)
+    for wrong, words in ((Path("a.json"), "bytes, text or a dict"), ({"resourceType": {1}}, "not usable JSON")):
+        with pytest.raises(InputError, match=words):
+            read_bundle(wrong)
+    with pytest.raises(InputError, match="not a date with a time"):
+        read_bundle(text, at=date(2024, 3, 1))
 
 
 def test_a_byte_order_mark_is_passed_over():

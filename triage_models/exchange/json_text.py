@@ -19,6 +19,13 @@ def read_json(content: bytes | str) -> Any:
     return json.loads(text, object_pairs_hook=_one_value_each)
 
 
+def json_text(parsed: object) -> str:
+    try:
+        return json.dumps(parsed)
+    except (TypeError, ValueError, RecursionError) as error:
+        raise InputError(f"This is not usable JSON: {error}.") from None
+
+
 def _one_value_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     members = dict(pairs)
     if len(members) < len(pairs):

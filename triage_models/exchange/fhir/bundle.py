@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
+from typing import Any
 
 from triage_models.clinical.variables import quoted
 from triage_models.errors import InputError
@@ -24,15 +25,20 @@ from triage_models.exchange.fhir.resources import Condition, Encounter, Entry, F
 from triage_models.exchange.fhir.subject import subject_of
 from triage_models.exchange.fhir.times import Clock
 from triage_models.exchange.fhir.words import inputs_named
-from triage_models.exchange.json_text import read_json
+from triage_models.exchange.json_text import json_text, read_json
 
 MAX_BYTES = 50_000_000
 
 Read = Candidate | Used | Skipped | Remark
 
 
-def read_bundle(content: bytes | str, *, at: datetime | str | None = None) -> Record:
-    """Read one patient's FHIR R4 JSON, as things stood at a time: now, unless given."""
+def read_bundle(content: bytes | str | dict[str, Any], *, at: datetime | str | None = None) -> Record:
+    """Read one patient's FHIR R4 JSON, as text or parsed, as things stood at a time: now, unless given."""
+    if isinstance(content, dict):
+        # As text, it meets the same limits and checks.
+        content = json_text(content)
+    if not isinstance(content, bytes | str):
+        raise InputError(f"A bundle must be JSON as bytes, text or a dict, not a {type(content).__name__}.")
     return parse_bundle(content).read(at)
 
 

@@ -61,7 +61,7 @@ class Clock:
         if at is None:
             return cls(datetime.now().astimezone(), CLOCK_SKEW)
         try:
-            time = at if isinstance(at, datetime) else datetime.fromisoformat(at)
+            time = at if isinstance(at, datetime) else datetime.fromisoformat(str(at))
         except ValueError:
             time = None
         if time is None or time.year not in _YEARS or ":" not in str(at):
