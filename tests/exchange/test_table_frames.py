@@ -148,3 +148,18 @@ def test_no_rows_give_the_same_columns():
 def test_a_table_that_cannot_be_read_is_refused(frame, columns, message):
     with pytest.raises(InputError, match=message):
         assess_table("trauma", frame, columns=columns)
+
+
+@pytest.mark.parametrize("kind", ["float32", "Float32", "float32[pyarrow]"])
+def test_a_float32_is_the_number_that_it_prints_as(kind):
+    frame = pd.DataFrame({"age": 60, "pulse": 80, "ph": pd.Series([7.6, None], dtype=kind)})
+    scored = assess_table("critical-illness", frame)
+    assert scored["red_flags"].tolist() == ["pH 7.6 or more", ""] and scored["ph"].equals(frame["ph"])
+    assert assess("critical-illness", age=60, pulse=80, ph=np.float32(7.6)).red_flags == ["pH 7.6 or more"]
+
+
+def test_a_frame_s_own_blanks_and_arrays_can_be_assessed_a_row_at_a_time():
+    row = {"age": 60, "sbp": 84, "gcs": pd.NA, "sex": pd.NA, "pulse": pd.NaT, "icd10": np.array(["S06.5", "S22.4"])}
+    plain = assess("trauma", age=60, sbp=84, icd10="S06.5, S22.4")
+    assert assess("trauma", **row) == plain
+    assert assess_table("trauma", pd.DataFrame([row]))["risk"][0] == pytest.approx(plain.risk)

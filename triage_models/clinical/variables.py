@@ -34,7 +34,10 @@ _NUMBERS = (float, int, np.floating, np.integer, Decimal)
 def is_blank(value: object) -> bool:
     if isinstance(value, str):
         return value.strip().lower() in BLANK_WORDS
-    return value is None or (isinstance(value, float | np.floating | Decimal) and math.isnan(value))
+    if isinstance(value, float | np.floating | Decimal):
+        return math.isnan(value)
+    # Pandas's own blanks go by name, as one patient's result does not wait for pandas to be imported.
+    return value is None or type(value).__name__ in ("NAType", "NaTType")
 
 
 def quoted(value: object) -> str:
@@ -122,7 +125,8 @@ class Number(Variable):
         given = self.unit(unit) if unit else self.units[0]
         bound = ""
         if isinstance(value, _NUMBERS) and not isinstance(value, bool) and abs(value) < 1e12:  # type: ignore[operator]
-            readings: tuple[float, ...] = (float(value),)
+            # As a float32, 7.6 is 7.5999999, and under its limit. Its text is 7.6.
+            readings: tuple[float, ...] = (float(str(value) if isinstance(value, np.float32) else value),)
         elif (
             isinstance(value, str)
             and len(value) <= LONGEST_VALUE
@@ -254,8 +258,9 @@ class Text(Variable):
     def parse(self, value: object) -> Injuries | ParsedComplaint:
         if isinstance(value, str):
             return self.read(value)
-        if isinstance(value, list | tuple) and all(isinstance(part, str) for part in value):
-            return self.read("; ".join(value))
+        parts = value.tolist() if isinstance(value, np.ndarray) else value
+        if isinstance(parts, list | tuple) and all(isinstance(part, str) for part in parts):
+            return self.read("; ".join(parts))
         raise self.error(value, "is not text.")
 
     def show(self, value: Value) -> str:

@@ -2,7 +2,9 @@
 
 from collections.abc import Collection, Mapping
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from triage_models.errors import InputError
 from triage_models.exchange.tables.files.header_rows import with_units
@@ -54,6 +56,12 @@ def frame_sheet(frame: pd.DataFrame) -> Sheet:
     for name in frame.index.names:
         if isinstance(name, str) and name not in frame and not understand(name).is_unknown:
             frame = frame.assign(**{name: frame.index.get_level_values(name)})
+    frame = frame.copy(deep=False)
+    for place, kind in enumerate(frame.dtypes):
+        # Stata and Parquet give float32, in which a pH of 7.6 is 7.5999999, and under its limit. Its text is 7.6.
+        if kind.kind == "f" and getattr(kind, "itemsize", 8) == 4:
+            texts = pa.array(frame.iloc[:, place].to_numpy(np.float32, na_value=np.nan)).cast(pa.string())
+            frame.isetitem(place, texts.cast(pa.float64()).to_numpy())
     header = tuple(map(str, frame.columns))
     if len(frame) and with_units(header, [str(cell) for cell in frame.iloc[0]]):
         raise InputError("The first row holds units. Drop it, and put each unit in its header, as in “CRP (mg/dL)”.")
