@@ -163,3 +163,21 @@ def test_a_frame_s_own_blanks_and_arrays_can_be_assessed_a_row_at_a_time():
     plain = assess("trauma", age=60, sbp=84, icd10="S06.5, S22.4")
     assert assess("trauma", **row) == plain
     assert assess_table("trauma", pd.DataFrame([row]))["risk"][0] == pytest.approx(plain.risk)
+
+
+@pytest.mark.parametrize(
+    ("name", "entry", "provisional"),
+    [
+        ("crp", ">10", True),
+        ("crp", "≥ 1 mg/dL", True),
+        ("d_dimer", "Greater than 500", True),
+        ("age", "65+", True),
+        ("crp", "<5", False),
+        ("crp", ">200", False),
+        ("age", ">89", False),
+    ],
+)
+def test_a_cut_off_that_was_passed_is_no_settled_value(name, entry, provisional):
+    patient = {"age": 55, "crp": 5, "ldh": 200, "d_dimer": 300, "lymphocytes": 2, "spo2": 97, name: entry}
+    alone, row = assess("bs-ewm", **patient), assess_table("bs-ewm", pd.DataFrame([patient])).iloc[0]
+    assert alone.provisional == row["provisional"] == ("is only a lower limit" in row["notes"]) == provisional

@@ -75,6 +75,7 @@ def read_patient(
     errors: list[InputError] = []
     # What a refused entry may have meant. It is never scored, but it raises its red flags.
     maybe: dict[str, Value] = {}
+    doubts = list(unread)
     for name, typed in _one_value_each(inputs):
         try:
             variable = variable_named(name)
@@ -85,13 +86,15 @@ def read_patient(
             if values.setdefault(variable.name, value) != value:
                 maybe[variable.name] = value
                 raise variable.error(typed, "is a second, different value. Give one.")
+            if doubt := variable.open_limit(typed, value):
+                doubts.append(doubt)
         except InputError as error:
             errors.append(error)
             if isinstance(error, UnitError) and isinstance(variable, Number):
                 with suppress(InputError):
                     maybe[variable.name] = variable.parse(typed, error.likely_unit)
 
-    columns = _as_columns(values, unread)
+    columns = _as_columns(values, doubts)
     flags = list(red_flags(columns))
     if maybe:
         flags += red_flags(_as_columns(values | maybe))

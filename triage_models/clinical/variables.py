@@ -15,7 +15,7 @@ from triage_models.clinical.ages import JUST_UNDER, age_in_words, is_only_a_limi
 from triage_models.clinical.arrays import Mask, Values
 from triage_models.clinical.complaints import ParsedComplaint
 from triage_models.clinical.icd10 import Injuries
-from triage_models.clinical.typed_numbers import plain_characters, read_number
+from triage_models.clinical.typed_numbers import TypedNumber, plain_characters, read_number
 from triage_models.clinical.units import Unit, plain_spelling
 from triage_models.errors import InputError, UnitError
 
@@ -58,6 +58,10 @@ class Variable:
     def parse(self, value: object) -> Value:
         """Read a value that is not blank, or raise an InputError."""
         raise NotImplementedError
+
+    def open_limit(self, value: object, parsed: Value) -> str:
+        """Why an entry such as CRP `>10` makes a result provisional. Empty for any other."""
+        return ""
 
     def show(self, value: Value) -> str:
         """The value as a clinician would write it, with its unit."""
@@ -127,11 +131,7 @@ class Number(Variable):
         if isinstance(value, _NUMBERS) and not isinstance(value, bool) and abs(value) < 1e12:  # type: ignore[operator]
             # As a float32, 7.6 is 7.5999999, and under its limit. Its text is 7.6.
             readings: tuple[float, ...] = (float(str(value) if isinstance(value, np.float32) else value),)
-        elif (
-            isinstance(value, str)
-            and len(value) <= LONGEST_VALUE
-            and (typed := read_number(self.shorthand(plain_characters(value)), decimal))
-        ):
+        elif typed := self._typed(value, decimal):
             readings, bound = typed.readings, typed.bound
             if typed.unit and plain_spelling(typed.unit) not in self._spellings:
                 others = "".join(f", or give it in {other.symbol}" for other in self.units if other is not given)
@@ -156,6 +156,21 @@ class Number(Variable):
         if not fitting:
             raise self._impossible(value, readings, given)
         return self._past_limit(given.to_standard(fitting[0]), bound)
+
+    def _typed(self, value: object, decimal: str | None = None) -> TypedNumber | None:
+        if not isinstance(value, str) or len(value) > LONGEST_VALUE:
+            return None
+        return read_number(self.shorthand(plain_characters(value)), decimal)
+
+    def open_limit(self, value: object, parsed: Value) -> str:
+        assert isinstance(parsed, float)
+        typed = self._typed(value) if self.worse == "higher" and self._is_a_cut_off(parsed) else None
+        is_open = typed and typed.bound.startswith((">", "≥"))
+        return f"{self.label} is only a lower limit, and may be much higher" if is_open else ""
+
+    def _is_a_cut_off(self, limit: float) -> bool:
+        """A screening test's limit is near the usual range. One far above it is the top of an analyser's scale."""
+        return limit <= 2 * self.usual[1]
 
     def _past_limit(self, limit: float, bound: str) -> float:
         """A limit is taken as the value, but SBP `<90` and GCS `<15` as 90 and 15 would raise no red flag."""
@@ -182,6 +197,10 @@ class Number(Variable):
 
 
 class Age(Number):
+    def _is_a_cut_off(self, limit: float) -> bool:
+        """65+ is a band. Records that hide the oldest ages start at 85 or 90."""
+        return limit < 85
+
     def _past_limit(self, limit: float, bound: str) -> float:
         return limit - JUST_UNDER if bound == "<" and limit > 0 else limit
 

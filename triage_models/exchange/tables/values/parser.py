@@ -141,10 +141,11 @@ class ColumnParser:
             return _ParsedCell(refusals=[InputError(column.question, variable.name)])
         if column.has_unit_column and column.needs_a_unit and not unit and number is not None:
             return _ParsedCell(refusals=[variable.error(cell, "has no unit in its column of units.")])
-        values, refusals, maybe = {}, [], np.nan
+        values, refusals, maybe, doubt = {}, [], np.nan, ""
         for name, entry in split_charted(variable.name, cell).items():
             try:
                 values[name] = self._value(VARIABLES[name], entry, unit if name in column.inputs else None)
+                doubt = doubt or VARIABLES[name].open_limit(entry, values[name])
             except InputError as error:
                 # A kept traceback would keep the whole chunk.
                 refusals.append(error.with_traceback(None))
@@ -156,7 +157,7 @@ class ColumnParser:
         if values and number is not None and column.either_unit[0] < number < column.either_unit[1]:
             why = f"{variable.label} may be in {column.second_unit}, as other cells of column {column.name} are"
             return _ParsedCell(values, refusals, why)
-        return _ParsedCell(values, refusals, maybe=maybe)
+        return _ParsedCell(values, refusals, doubt, maybe)
 
     def _value(self, variable: Variable, entry: object, unit: str | None) -> Value:
         if isinstance(variable, Number):
