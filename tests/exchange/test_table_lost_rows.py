@@ -142,3 +142,5 @@ def test_the_zero_that_a_library_saves_for_a_formula_is_no_value():
     assert "“=14*10 (not calculated)”" in scored("bs-ewm", book)["error"][0]
     saved_by_excel = edited(workbook([["age", "crp"], [70, "=14*0"]]), {b' fullCalcOnLoad="1"': b""})
     assert_as_on_the_form("bs-ewm", saved_by_excel, {"age": 70, "crp": 0})
+    with_values = edited(workbook([["age", "crp"], ["=70", "=14*0"]]), {b"70</f><v>0<": b"70</f><v>70<"})
+    assert_as_on_the_form("bs-ewm", with_values, {"age": 70, "crp": 0})

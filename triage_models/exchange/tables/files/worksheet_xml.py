@@ -119,13 +119,16 @@ class Package:
 
     def markup(self, sheet: str) -> Markup:
         xml = self._parts[self._paths[sheet]]
+        formulas = list(_FORMULA.finditer(xml)) if re.search(rb"[<:]f[ >]", xml) else []
         # Libraries that cannot calculate save 0 for every formula, and ask for them all to be worked out on opening.
-        is_stale = any(each.get("fullCalcOnLoad") in ("1", "true") for each in self._elements("xl/workbook.xml"))
-        uncalculated, summaries, shared_summaries = {}, set(), set()
-        for cell in _FORMULA.finditer(xml) if re.search(rb"[<:]f[ >]", xml) else ():
+        asks = any(each.get("fullCalcOnLoad") in ("1", "true") for each in self._elements("xl/workbook.xml"))
+        is_stale = asks and all(cell[3] == b"0" for cell in formulas)
+        uncalculated, summaries = {}, set()
+        shared_summaries: set[bytes] = set()
+        for cell in formulas:
             place, formula = _place(cell[1]), (cell[2] or b"").decode(errors="replace")
             # A formula that gives the empty text is saved with the type str.
-            if (not cell[3] and b't="str"' not in cell[0]) or (is_stale and cell[3] == b"0"):
+            if is_stale or (not cell[3] and b't="str"' not in cell[0]):
                 uncalculated[place] = f"={formula} (not calculated)"
             # A formula that was dragged over several cells is written out only in the first.
             summary, shared = _SUMMARY.search(formula), set(_SHARED.findall(cell[0]))
