@@ -10,14 +10,16 @@ from functools import partial
 from itertools import islice
 from typing import BinaryIO
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 import webencodings
 
-from triage_models.clinical.variables import quoted
+from triage_models.clinical.variables import Number, quoted
 from triage_models.errors import InputError
-from triage_models.exchange.tables.files.header_rows import TOP_ROWS, find_header
+from triage_models.exchange.tables.cells import bare_number
+from triage_models.exchange.tables.files.header_rows import TOP_ROWS, check_title, find_header
 from triage_models.exchange.tables.headers.names import understand
 from triage_models.exchange.tables.sheet import Block, Dialect, EncodingError, Sheet
 
@@ -26,6 +28,10 @@ MOST_COLUMNS = 16_384
 BYTES_AT_ONCE = 2 * 2**20
 LONGEST_LINE = 16 * 2**20
 FAULT = "fault"
+_SWALLOWED = (
+    "A quote in this row is not closed until a later line, so one cell holds the patients between, who get no result. "
+    "Remove the stray quotes."
+)
 
 Opener = Callable[[], BinaryIO]
 
@@ -37,12 +43,16 @@ def delimited_sheet(opened: Opener, encoding: str) -> Sheet:
         size = stream.seek(0, io.SEEK_END)
     if any("\0" in line for line in lines):
         raise _not_text_in(encoding)
-    found = {sign: rows for sign in DELIMITERS if (rows := find_header(_top(lines, sign, spaced=True)))}
+    tops = {sign: _top(lines, sign, spaced=True) for sign in DELIMITERS}
+    found = {sign: rows for sign, top in tops.items() if (rows := find_header(top))}
     if not found or not any(line.strip(f"{DELIMITERS} \r\n") for line in lines):
-        raise InputError("The file is empty: it has no header row.")
+        raise InputError(f"The file is empty: it has no header in its first {TOP_ROWS} rows.")
     delimiter = max(found, key=lambda sign: found[sign].merit)
     header_rows = found[delimiter]
     header, first_row = header_rows.header, header_rows.first_row
+    # Exports that were joined may differ in their separators too.
+    for top in tops.values():
+        check_title(top[: header_rows.title_rows], header)
     top = _top(lines, delimiter, spaced=False)
     # A space after each separator belongs to the separator. Elsewhere it belongs to the cell.
     spaced = {cell.startswith(" ") for cell in top[first_row - 1][1:] if cell} == {True}
@@ -74,8 +84,10 @@ def _decoded(stream: BinaryIO, encoding: str) -> tuple[Iterator[str], str]:
         raise _not_text_in(encoding) from None
     except (LookupError, ValueError):
         raise InputError(f"{quoted(encoding)} is not a known encoding. Try cp1252 or utf-16.") from None
+    # Files that were joined keep each one's mark, which would hide its header.
+    lines = (piece.replace("\ufeff", "") for piece in _whole_lines(texts, used.name))
     # A file that began with the mark gets results that do, as Excel needs it.
-    return _whole_lines(texts, used.name), "utf-8-sig" if used is webencodings.UTF8 else used.codec_info.name
+    return lines, "utf-8-sig" if used is webencodings.UTF8 else used.codec_info.name
 
 
 def _not_text_in(encoding: str) -> EncodingError:
@@ -154,7 +166,7 @@ class _Parser:
                     continue
             lines_before += text.count("\n") or text.count("\r")
             unfinished, failure, skip = "", None, 0
-            yield _without_empty_rows(table)
+            yield _without_empty_rows(self._with_swallowed_rows(table) if '"' in text else table)
         if failure:
             raise failure
 
@@ -181,6 +193,27 @@ class _Parser:
         ends = f"{self.delimiter}\r\n"
         cell = f'(?:"(?:[^"]|"")*"|[^"{ends}][^{ends}]*|)'
         return bool(pc.match_substring_regex(pa.array([text]), f"^(?:{cell}[{ends}])*{cell}$")[0].as_py())
+
+    def _with_swallowed_rows(self, table: pa.Table) -> pa.Table:
+        """Two stray quotes, such as ditto marks, make one well-formed cell of all the patients between them."""
+        swallowing = np.zeros(len(table), dtype=bool)
+        for place in range(len(self.header)):
+            rows = np.flatnonzero(pc.match_substring(table[place], "\n"))
+            rows = rows[np.asarray(pc.count_substring(table[place].take(rows), self.delimiter)) >= len(self.header) - 1]
+            for row, cell in zip(rows, table[place].take(rows).to_pylist(), strict=True):
+                swallowing[row] |= self._is_whole_rows(cell, place)
+        faults = pc.if_else(swallowing, pa.scalar(_SWALLOWED, pa.large_string()), table[FAULT])
+        return table.set_column(len(self.header), FAULT, faults)
+
+    def _is_whole_rows(self, cell: str, place: int) -> bool:
+        """Whether its lines fit the header exactly, with a number for a measurement."""
+        text = self.delimiter * place + cell + self.delimiter * (len(self.header) - 1 - place)
+        rows = [line.split(self.delimiter) for line in text.splitlines() if line]
+        return all(len(row) == len(self.header) for row in rows) and any(
+            bare_number(value) is not None and understand(name).holds(Number)
+            for row in rows
+            for name, value in zip(self.header, row, strict=True)
+        )
 
     def _lined_up(self, rows: list[list[str]]) -> pa.Table:
         width = len(self.header)

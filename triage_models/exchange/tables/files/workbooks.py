@@ -2,6 +2,8 @@
 
 import zipfile
 import zlib
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 from typing import BinaryIO
@@ -14,7 +16,8 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Cell
 
 from triage_models.clinical.variables import quoted
 from triage_models.errors import InputError
-from triage_models.exchange.tables.files.header_rows import TOP_ROWS, HeaderRows, find_header, remarks_in
+from triage_models.exchange.tables.blanks import is_missing
+from triage_models.exchange.tables.files.header_rows import TOP_ROWS, HeaderRows, check_title, find_header, remarks_in
 from triage_models.exchange.tables.files.worksheet_xml import Markup, Package, formatted
 from triage_models.exchange.tables.headers.names import understand
 from triage_models.exchange.tables.sheet import Sheet, sheet_of_frame
@@ -53,7 +56,7 @@ def workbook_sheet(stream: BinaryIO, name: str | None) -> Sheet:
         for title in [name] if name else names:
             each = workbook.get_sheet_by_name(title, load_merged_cells=False)
             top = _grid(each, ROWS_OF_NOTES)
-            headers[title], remarks[title] = _header_rows(top) or HeaderRows(), remarks_in(top)
+            headers[title], remarks[title] = find_header(_top(top)) or HeaderRows(), remarks_in(top)
             if chosen is None or headers[title].merit > headers[chosen.name].merit:
                 chosen = each
         if chosen is None:
@@ -68,10 +71,11 @@ def workbook_sheet(stream: BinaryIO, name: str | None) -> Sheet:
     others = tuple(each for each in names if each != chosen.name)
     choices = (chosen.name, *others) if others else ()
     grid = _as_seen(_grid(chosen), markup)
-    if not (header_rows := _header_rows(grid)):
-        error = EmptySheetError("The sheet is empty: it has no header row.")
+    if not (header_rows := find_header(_top(grid))):
+        error = EmptySheetError(f"The sheet is empty: it has no header in its first {TOP_ROWS} rows.")
         error.sheets = choices
         raise error
+    check_title(_top(grid)[: header_rows.title_rows], header_rows.header)
     notes = [f"Sheet {quoted(chosen.name)} is read, and not {', '.join(map(quoted, others))}."] if others else []
     return replace(
         _table_in(grid, header_rows, markup),
@@ -82,8 +86,8 @@ def workbook_sheet(stream: BinaryIO, name: str | None) -> Sheet:
     )
 
 
-def _header_rows(grid: Grid) -> HeaderRows | None:
-    return find_header([["" if cell is None else str(cell) for cell in row] for row in grid[:TOP_ROWS]])
+def _top(grid: Grid) -> list[list[str]]:
+    return [["" if cell is None else str(cell) for cell in row] for row in grid[:TOP_ROWS]]
 
 
 def _grid(sheet: CalamineSheet, rows: int | None = None) -> Grid:
@@ -140,5 +144,14 @@ def _table_in(grid: Grid, header_rows: HeaderRows, markup: Markup) -> Sheet:
     return replace(
         sheet_of_frame(tuple(header[place] for place in columns), frame),
         continued_rows=np.flatnonzero(np.isin(rows, continued)).tolist(),
-        summary_rows=np.flatnonzero(np.isin(rows, list(markup.summary_rows))).tolist(),
+        summary_rows=np.flatnonzero(np.isin(rows, list(_summary_rows(grid, markup)))).tolist(),
     )
+
+
+def _summary_rows(grid: Grid, markup: Markup) -> Iterator[int]:
+    """Those that are mostly such formulas. A patient's may have one too: a running number, or a mean for a blank."""
+    for row, count in Counter(row for row, _ in markup.summaries).items():
+        cells = [cell for cell in grid[row : row + 1].flat if not is_missing(cell)]
+        labels = sum(isinstance(cell, str) and not any(map(str.isdigit, cell)) for cell in cells[:1])
+        if 2 * count > len(cells) - labels:
+            yield row
