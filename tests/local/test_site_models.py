@@ -3,8 +3,8 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.special import logit
 from contract import check_contract
+from scipy.special import logit
 from site_tables import at_triage, injured, staged, with_covid
 
 from triage_models import InputError, ModelError, assess, assess_table, fit, recalibrate, validate
