@@ -46,7 +46,8 @@ def test_charted_complaints_are_read_and_flagged_only_when_grave():
      ("BP 70/40", "dbp", [40]), ("80/P", "sbp", [80]), ("sats 95 dropping to 80", "spo2", [95, 80]),
      ("82% RA", "spo2", [82]), ("HR 130 T 38,5", "temperature", [38.5]), ("fever 104", "temperature", [40]),
      ("E2VtM4", "gcs", [7]), ("GCS 3T", "gcs", [3]), ("6 month old, cough", "age", [0.5]),
-     ("MAP 50", "mean_pressure", [50]), ("platelets 1.4 lakh", "platelets", [140])],
+     ("MAP 50", "mean_pressure", [50]), ("platelets 1.4 lakh", "platelets", [140]),
+     ("O2 2 L", "oxygen_flow", [2]), ("SOB, 4L NC", "oxygen_flow", [4]), ("15L NRB", "oxygen_flow", [15])],
 )  # fmt: skip
 def test_a_value_is_read_in_the_standard_unit(text, name, amounts):
     reading = read_complaint(text)
@@ -54,7 +55,7 @@ def test_a_value_is_read_in_the_standard_unit(text, name, amounts):
 
 
 @pytest.mark.parametrize(
-    "text", ["fever 39 hours", "last BM 3 days ago", "BM 2/7", "O2 2 L", "T12 fracture", "vit K 10 mg", "pain 8/10"]
+    "text", ["fever 39 hours", "last BM 3 days ago", "BM 2/7", "T12 fracture", "vit K 10 mg", "pain 8/10"]
 )
 def test_other_numbers_are_not_values(text):
     assert read_complaint(text).values == ()
@@ -134,6 +135,24 @@ def test_a_query_or_a_hint_is_flagged_and_only_suspected(text, suspected):
     reading = read_complaint(text)
     assert reading.complaints[0].red_flag
     assert (reading.complaints[0] in reading.suspected) == suspected
+
+
+@pytest.mark.parametrize(
+    ("text", "key"),
+    [("appendix pain", "appendicitis"), ("recent sepsis, cough", "sepsis"), ("hx of sepsis", "sepsis"),
+     ("scared of sepsis", "sepsis"), ("sepsis screen", "sepsis"), ("GI bleed last month, tired", "gi_bleed"),
+     ("GI bleed 2 weeks ago", "gi_bleed"), ("sickle cell, earache", "sickle_cell")],
+)  # fmt: skip
+def test_a_diagnosis_that_is_feared_sought_or_dated_is_not_stated(text, key):
+    assert COMPLAINTS[key] in read_complaint(text).suspected
+
+
+@pytest.mark.parametrize(
+    "text", ["appendicitis", "sepsis", "GI bleed", "2 day hx of GI bleed", "sickle cell, leg pain"]
+)
+def test_a_diagnosis_of_today_is_stated(text):
+    reading = read_complaint(text)
+    assert (bool(reading.complaints), reading.suspected) == (True, frozenset())
 
 
 def test_only_a_tube_that_is_in_now_is_intubated():

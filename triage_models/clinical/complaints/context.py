@@ -14,6 +14,7 @@ _BEFORE_CLOCK_TIME = re.compile(r"(?:@|~|\b(?:at|onset|since|from|around|approx|
 _AFTER_CLOCK_TIME = re.compile(r" ?(?:h|hrs?|hours|today|tonight|yesterday|last night|this|mg|ml)\b")
 # A round hundred is the dose in milligrams: "took 800 ibuprofen".
 _MANY_PILLS = re.compile(r"(?![2-9]00|[236]25|[267]50)[1-9]\d{1,2}")
+_AMOUNT = re.compile(r"(?P<on>\b(?:on|to|given|after|drank) )?(?<![\w/:.])\d\d?(?:\.\d+)?(?P<gap> )?$")
 _WITH_BLOOD = {"vomiting": "vomiting_blood", "diarrhea": "blood_in_stool", "cough": "coughing_blood"}
 _TAKEN = {"took", "taken", "swallowed", "ate", "consumed"}
 _INFLAMED = {"swelling", "redness", "abscess"}
@@ -23,6 +24,7 @@ _HURT = {"pain", "stiffness", "swelling", "injury", "fracture", "sprain", "bruis
 _AFTER_A_FALL = re.compile(r"\b(?:after|since|following|post|s/p) (?:\w+ )?(?:fall|falling|fell|foosh|tackle)|fell on")
 _OF_THE_NERVES = {"head", "headache", "face", "speech", "neck", "back", "low_back", "numbness", "tingling", "droop"}
 _MORE_THAN_A_LIMB = re.compile(r"\b(?:sided?|both|arms|legs|sudden\w*|woke|weak\w*|white|pale|cold|blue|slurr\w+)\b")
+_OTHER_PAINS = {"ear", "ear_pain", "tooth", "throat", "eye", "injury", "sprain"}
 _BLOW = {"fall", "assault", "road_accident", "syncope", "injury", "laceration", "headache", "vomiting"}
 
 
@@ -56,7 +58,7 @@ def in_context(tokens: list[Token], text: str) -> list[Token]:
     for at, token in enumerate(tokens):
         if sense_of := _SENSES.get(token.kind) or _SENSES.get(token.text) or _SENSES.get(token.names):
             names = names or {name for each in tokens for name in each.names}
-            if sense := sense_of(_Context(token, tokens[max(at - 4, 0) : at], tokens[at + 1 : at + 3], names, text)):
+            if sense := sense_of(_Context(token, tokens[max(at - 8, 0) : at], tokens[at + 1 : at + 3], names, text)):
                 read[at] = token.read_as(*sense)
     return read
 
@@ -115,6 +117,39 @@ def _weakness(here: _Context) -> _Sense:
     return ("symptom", "problem") if len(limbs) == 1 and hurts else None
 
 
+def _litres(here: _Context) -> _Sense:
+    """After a number, an L is the left side only before a part of the body or its trouble: "82 L arm weakness"."""
+    amount = _AMOUNT.search(here.text, 0, here.token.start)
+    if not amount or here.previous.kind != "number":
+        return None
+    is_of_a_part = here.next.kind == "site" and here.next.names[0] not in ("oxygen", "urine", "intake", "stool")
+    is_of_a_trouble = here.next.kind in ("symptom", "complaint") and not here.next.text.startswith("blood")
+    may_be_side = is_of_a_part or is_of_a_trouble or (amount["gap"] and not amount["on"] and here.next.kind != "filler")
+    return None if may_be_side else ("filler", "value")
+
+
+def _droop(here: _Context) -> _Sense:
+    """A finger that droops has a torn tendon."""
+    return ("symptom", "injury") if here.previous.names == ("finger",) else None
+
+
+def _gone(here: _Context) -> _Sense:
+    """In "gone itchy" it only leads to the trouble. In "pulse gone" it is the trouble."""
+    leads_on = here.next.kind in ("symptom", "complaint") or here.next.text in ("soft", "fat", "thick")
+    return ("filler", "person") if leads_on else None
+
+
+def _removed(here: _Context) -> _Sense:
+    return ("long_ago",) if here.previous.names == ("appendicitis",) else None
+
+
+def _sickle_cell(here: _Context) -> _Sense:
+    """The disease only hints at a crisis, unless it is named alone or with a pain."""
+    hurts = any(name.endswith(("pain", "aches")) for name in here.names) and here.names.isdisjoint(_OTHER_PAINS)
+    is_crisis = hurts or here.names == {"sickle_cell"}
+    return ("complaint", "sickle_cell") if is_crisis else None
+
+
 def _od(here: _Context) -> _Sense:
     return ("site", "one_side") if here.names & _EYE else None
 
@@ -151,6 +186,9 @@ _SENSES: dict[object, Callable[[_Context], _Sense]] = {
     **dict.fromkeys(("stabbing", "cutting", "shooting"), _stabbing),
     **dict.fromkeys(("blood", "bloody"), _blood),
     "number": _number,
+    **dict.fromkeys(("l", "lt"), _litres),
+    **dict.fromkeys(("out", "removed", "removal"), _removed),
+    "gone": _gone,
     "od": _od,
     "hi": _hi,
     "hs": _hs,
@@ -159,4 +197,6 @@ _SENSES: dict[object, Callable[[_Context], _Sense]] = {
     "bg": _bg,
     ("unresponsive",): _unresponsive,
     ("weakness",): _weakness,
+    ("droop",): _droop,
+    ("sickle_cell",): _sickle_cell,
 }

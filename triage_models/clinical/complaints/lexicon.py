@@ -30,14 +30,22 @@ class Branch(dict[str, "Branch"]):
     """A phrase so far: what it means, if anything, and the words that may come next."""
 
     meaning: Meaning | None = None
+    takes_measures = False
+    """Whether the phrase holds with an amount, a degree or a side inside it: "vomited 500 ml fresh blood"."""
 
-    def add(self, phrase: Phrase, meaning: Meaning) -> None:
+    def add(self, phrase: Phrase, meaning: Meaning, takes_measures: bool) -> None:
         branch = self
         for word in phrase:
             if word not in branch:
                 branch[word] = Branch()
             branch = branch[word]
-        branch.meaning = meaning
+        branch.meaning, branch.takes_measures = meaning, takes_measures
+
+
+def _level(meaning: Meaning) -> int | None:
+    if meaning.kind != "complaint":
+        return None
+    return COMPLAINTS[meaning.names[0]].level or (2 if meaning.mark == "!" else None)
 
 
 class Lexicon:
@@ -46,6 +54,7 @@ class Lexicon:
     def __init__(self) -> None:
         self.little = set(headings_in("little"))
         self.passed_over = {*self.little, *headings_in("loose")}
+        self.measures = set(headings_in("measure"))
         self.same = {fold(word): fold(first) for word, first in headings_in("same").items()}
         self.broader = {entry.heading[0]: entry.heading[1] for entry in WORD_ENTRIES if len(entry.heading) > 1}
         self.spellings = {word: word for word in (*self.little, ",")}
@@ -57,13 +66,19 @@ class Lexicon:
         for term, state in headings_in("state").items():
             phrase = self._phrase(term)
             self.meanings[phrase] = self.meanings.get(phrase, Meaning("filler", ("drug",)))._replace(state=state)
+        reversible = set(map(self.standard, headings_in("reversible")))
         for phrase, meaning in list(self.meanings.items()):
+            if phrase[0] in reversible and _level(meaning):
+                self.meanings.setdefault((*phrase[1:], phrase[0]), meaning)
             if phrase[0] == "unable":
                 for words in (("not", "able"), ("could", "not"), ("can", "not"), ("can", "unable")):
                     self.meanings.setdefault((*words, *phrase[1:]), meaning)
         self.phrases = Branch()
         for phrase, meaning in self.meanings.items():
-            self.phrases.add(phrase, meaning)
+            ends = {phrase[0], phrase[-1]} - reversible
+            # "No L pulse" is no arrest, "got 2 shots" no gunshot, and "took 2 pills" no overdose.
+            takes_measures = _level(meaning) == 2 and (phrase[-1] == "blood" or not any(map(self._is_slight, ends)))
+            self.phrases.add(phrase, meaning, takes_measures)
         self.words = {word for phrase in self.meanings for word in phrase}
         self.by_initial: dict[str, list[str]] = defaultdict(list)
         for word in self.spellings:
@@ -73,6 +88,11 @@ class Lexicon:
         """The form under which a word is indexed."""
         folded = fold(word)
         return self.same.get(folded, folded)
+
+    def _is_slight(self, word: str) -> bool:
+        """Whether a word says little by itself, so that it means another thing as soon as it leaves its phrase."""
+        meaning = self.meanings.get((word,), Meaning("site"))
+        return word in self.passed_over or word == "unable" or meaning.kind not in ("site", "symptom", "complaint")
 
     def _phrase(self, term: str) -> Phrase:
         words = term.split() if term.replace(" ", "").isalpha() and term.islower() else split(term)
@@ -85,7 +105,7 @@ class Lexicon:
     def _add_words(self) -> None:
         for entry in WORD_ENTRIES:
             section, name = entry.section, entry.heading[0]
-            if section in ("quality", "loose"):
+            if section in ("quality", "loose", "measure", "reversible"):
                 continue
             meaning = Meaning(name) if section == "cue" else Meaning(section, (name,))
             for term in entry.terms:

@@ -33,7 +33,7 @@ _MG_METERS = "g?rbs|fsbs|fsbg|fbs|accu-? ?che[ck]+|finger ?stick|d-?stick|bst"
 _BLOOD_TEST = "abnormal_blood_test"
 # fmt: off
 _MEASURES = {
-    "sbp": _Measure(r"blood pressure|pressure(?= \d+s? ?(?:/|over))|n?i?bp|b/p|sbp|systolic",
+    "sbp": _Measure(r"blood pressure|pressure(?= (?:[3-9]|[12]\d)\ds? ?(?:/|over))|n?i?bp|b/p|sbp|systolic",
                     (30, 330), (90, "hypotension"), (159, "hypertension")),
     "mean_pressure": _Measure("map|mean arterial pressure", (15, 200), (65, "hypotension")),
     "pulse": _Measure("heart ?rate|heart (?:racing|going|beating)|pulse(?: rate)?|hr|pr|p",
@@ -91,6 +91,14 @@ _BARE_TEMPERATURE = re.compile(
     r"|(?<![\w.])(?<!bmi )(?<!wt )(?<!weight )(?:3[5-9]|4[0-2]|10[0-7])\.\d"
     r"(?!\d| ?(?:kg|lb|cm|mm|ml|mg|%|w(?:ee)?k|w\b))"
 )
+_DEVICE = (
+    r"(?:[o0]2|oxygen|nc|np|nasal (?:cannulae?|prongs|specs)|nrbm?|nrm|non[ -]?rebreath\w*(?: mask)?|hfn[cpo]"
+    r"|high[ -]flow|optiflow|airvo|venturi(?: mask)?|(?:face|hudson|simple|reservoir) mask|mask|ltot)"
+)
+_OXYGEN_FLOW = re.compile(
+    rf"\b(?P<before>(?:{_DEVICE}[ :@]+(?:at |on |via )?)+)?(?<![./])(?P<flow>[1-7]?\d(?:\.\d)?) ?"
+    rf"(?:(?P<per_minute>lpm|l/min)|l|lit(?:re|er)s?)\b(?P<after>(?:[ /](?:of |via |by |on )?{_DEVICE}\b)+)?"
+)
 _GCS_PARTS = re.compile(r"\b(?:gcs\W*)?e([1-4])\W?v([1-5t])\W?m([1-6])\b")
 _BURNT_AREA = re.compile(r"\b(\d{1,3}) ?%(?: ?t?bsa\b)?")
 _SIGNS_OF_HIGH_SUGAR = re.compile(r"\b(?:dka|hhs|ketones?|hypergly|high (?:blood )?(?:sugar|glucose|bs|bg))")
@@ -105,6 +113,9 @@ def measurements(text: str) -> Iterator[Stretch]:
     """Every measurement in a plain text. Where two overlap, the first given is the better reading."""
     for match in _GCS_PARTS.finditer(text):
         yield _read(*match.span(), "gcs", sum(int(part.replace("t", "1")) for part in match.groups()))
+    for match in _OXYGEN_FLOW.finditer(text):
+        if match["before"] or match["after"] or match["per_minute"]:
+            yield Stretch(*match.span(), _UNDERSTOOD, (("oxygen_flow", float(match["flow"])),))
     for match in _LABELLED.finditer(text):
         if number := _labelled(match):
             yield number

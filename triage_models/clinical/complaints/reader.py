@@ -23,7 +23,11 @@ from triage_models.errors import InputError
 
 MAX_LENGTH = 2000
 _DENIAL = re.compile(r"\b(?:no|not|non|nil|never|without|denies)[ -](?:\w+ )?(?:\w+ or |\w+/)*$")
-_PLACE = re.compile(r"\b(?:at|in|near|visiting|trip to|back from) ([A-Z][a-z]+)\b")
+_PLACE = re.compile(
+    r"\b(?:at|in|near|visiting|between|(?:[Bb]ack|[Hh]ome|[Hh]ere|[Vv]isit\w+|[Rr]eturn\w*|[Tt]ourist|way) (?:to|from)"
+    r"|(?:[Tt]rip|[Tt]ravel\w*|[Dd]r[io]v\w+|[Ff]l(?:y|ying|ew|ight)|[Mm]ov\w+|[Gg]oing|went|off|bus|train)"
+    r" (?:to|from)) ([A-Z][a-z]+)\b"
+)
 _DIGIT = re.compile(r"\d")
 _OF_PREGNANCY = {"pregnancy", "pregnancy_problem", "bleeding_in_pregnancy", "labor", "reduced_fetal_movements"}
 _IMPLIED = dict.fromkeys(_OF_PREGNANCY, "pregnant") | {"postpartum": "postpartum"}
@@ -50,7 +54,7 @@ class ParsedComplaint:
     past: tuple[Complaint, ...] = ()
     family: tuple[Complaint, ...] = ()
     suspected: frozenset[Complaint] = frozenset()
-    """The affirmed complaints that are only queried or hinted at. They count and are flagged like the rest."""
+    """The affirmed complaints that are only queried, hinted at or maybe over. They are flagged like the rest."""
     values: Values = ()
     """Each measurement typed, as (name, amount in the standard unit). A name may come more than once."""
     gestation_weeks: float | None = None
@@ -125,7 +129,7 @@ def _read(text: str) -> tuple[ParsedComplaint, list[Token], list[Finding]]:
         corrected=tuple(dict.fromkeys(corrected)),
         past=_not_affirmed(past, affirmed) if past else (),
         family=_not_affirmed(family, affirmed) if family else (),
-        suspected=scope.suspected(tokens, present),
+        suspected=scope.suspected(plain_text, tokens, present),
         values=tuple([value for value in values if value[0] != GESTATION]),
         gestation_weeks=max([amount for name, amount in values if name == GESTATION], default=None),
         circumstances=frozenset(circumstances),

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from triage_models.clinical.complaints.lexicon import Lexicon, Meaning, lexicon
+from triage_models.clinical.complaints.lexicon import Branch, Lexicon, Meaning, lexicon
 from triage_models.clinical.complaints.measurements import Stretch
 from triage_models.clinical.complaints.spelling import WORD, undotted
 from triage_models.clinical.complaints.typos import intended, is_harmless
 
 _NUMBER = re.compile(r"\d[\d./:]*(?:st|nd|rd|th)?|[xq]\d+[a-z]*|[gpclts]\d")
+_COUNT = re.compile(r"x?\d(?!\d?/(?:7|12|24|52)$)")
 _LONGEST_PHRASE = 12
 _RELATIVE = Meaning("filler", ("relative",))
 _TROUBLES = {("problem",), ("abnormal",), ("loss",), ("infection",), ("discomfort",)}
@@ -25,6 +26,7 @@ _FAULTS = {
     "incontinence",
     "irregularity",
 }
+_OF_THE_BLOOD = {("sugar",), ("blood_pressure",), ("lab",), ("no_denial",), ("test_request",)}
 _POSSESSIVES = {"his", "her", "my", "their", "pt", "pts", "patients"}
 
 
@@ -41,7 +43,7 @@ class Token:
     end: int
 
     def read_as(self, kind: str, *names: str) -> "Token":
-        return Token(kind, names, self.state, self.mark, self.text, self.start, self.end)
+        return Token(kind, names, self.state, "", self.text, self.start, self.end)
 
 
 END = Token("stop", (), "", "", "", 0, 0)
@@ -134,7 +136,7 @@ def _phrase_at(known: Lexicon, words: list[_Word], start: int) -> tuple[Meaning 
     if end - start > 1 and words[end - 1].typed == "blood":
         # "Vomiting blood sugar 400": the blood belongs to the sugar.
         following, _ = _longest(known, words, end - 1)
-        if following and following.names in (("sugar",), ("blood_pressure",)):
+        if following and (following.state or following.names in _OF_THE_BLOOD):
             return _longest(known, words[: end - 1], start)
     return meaning, end
 
@@ -164,20 +166,37 @@ def _is_denied_trouble(known: Lexicon, words: list[_Word], start: int, end: int)
 
 
 def _longest(known: Lexicon, words: list[_Word], start: int) -> tuple[Meaning | None, int]:
-    meaning, end = None, start + 1
-    branch = known.phrases
-    for index in range(start, len(words)):
+    first = known.phrases.get(words[start].standard) if start < len(words) else None
+    if first is None:
+        return None, start + 1
+    meaning, end = first.meaning, start + 1
+    # Each phrase so far, and whether a measure has been passed over in it.
+    ways = [(first, False)] if first else []
+    index = end
+    while ways and index < len(words) and index - start <= _LONGEST_PHRASE:
         word = words[index]
-        longer = branch.get(word.standard)
-        if longer is not None and longer.meaning:
-            meaning, end = longer.meaning, index + 1
-        if longer is not None and (index == start or word.typed not in known.little):
-            branch = longer
-        elif index == start or word.typed not in known.passed_over:
-            break
-        if not branch or index - start >= _LONGEST_PHRASE:
-            break
+        index += 1
+        onward = []
+        for branch, is_measured in ways:
+            if (longer := branch.get(word.standard)) is not None:
+                if longer.meaning and end < index and (not is_measured or _ends_measured(known, longer, words[index:])):
+                    meaning, end = longer.meaning, index
+                if longer and word.typed not in known.little:
+                    onward.append((longer, is_measured))
+            # After a measure, "with" starts a second finding: "vomited 3x with blood".
+            if word.typed in known.passed_over and not (is_measured and word.typed == "with"):
+                onward.append((branch, is_measured))
+            elif word.typed in known.measures or _COUNT.match(word.typed):
+                onward.append((branch, True))
+        ways = onward
     return meaning, end
+
+
+def _ends_measured(known: Lexicon, branch: Branch, rest: list[_Word]) -> bool:
+    """Whether a phrase holds with a measure inside. In "broke 2 back teeth", its last word only says which teeth."""
+    following = next((word.standard for word in rest if word.typed != "of"), "")
+    meaning = known.meanings.get((following,))
+    return branch.takes_measures and not (meaning and meaning.kind == "site" and meaning.names != ("one_side",))
 
 
 def _unlisted(word: str) -> Meaning:

@@ -16,7 +16,7 @@ _NOT = {"not", "wont", "isnt", "doesnt", "didnt", "hasnt", "dont", "wasnt", "no 
 _POWERS = {"sound", "sounds", "noise", "cry", "tone", "output", "effort", "reflexes", "gag", "life", "air", "flow"}
 _IDLE_SYMPTOMS = {"problem", "displaced", "discharge", "abnormal"}
 # Beside minor complaints alone, these name nothing new.
-_IDLE_BESIDE_MINOR = {"skin", "scan", "lab", "joint", "blocked", "nose"}
+_IDLE_BESIDE_MINOR = {"skin", "scan", "lab", "joint", "blocked", "nose", "back", "walking", "face", "gi"}
 _SMALL_SITES = {"finger", "toe", "wrist", "ankle", "knee", "elbow", "ear", "tooth"}
 # The word before one of these is a normal finding, a plan, a brand or a pastime.
 _MAKES_HARMLESS = {
@@ -29,7 +29,8 @@ _MAKES_HARMLESS = {
 _CHORE = re.compile(
     r" (?:seem to |really |even |quite )?(?:reach|chew|bite|sit|kneel|squat|bend|straighten|twist|drive|reverse|wear"
     r"|fit|put|type|train|run|carry|work|attend|afford|book|wait|let|heal|shift|budge|remove|smoke|need|mind|bother"
-    r"|help|come (?:off|out)|go (?:down|to)|get (?:rid|it|them|an?|my)|take \w+ (?:back|off))(?:s|ed|ing)?\b"
+    r"|help|give|smell|taste|stay on|come (?:off|out)|go(?= ?[,.;]|$)|go (?:down|to)"
+    r"|get (?:rid|it|them|an?|my)|take \w+ (?:back|off))(?:s|ed|ing)?\b"
     r"(?! (?:up|still|upright|(?:a )?breath|words?|air|sense)\b)"
 )
 _CLAUSE_ENDS = {",", ".", ";", "\n", "but"}
