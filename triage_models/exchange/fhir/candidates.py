@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
+from triage_models.calculators.shared import GCS_FROM_AVPU
 from triage_models.clinical.catalogue import VARIABLES
 from triage_models.clinical.catalogue.laboratory import DIFFERENTIAL
 from triage_models.clinical.derived import AIR, DERIVATIONS
@@ -12,8 +13,8 @@ from triage_models.clinical.patient import read_patient
 from triage_models.clinical.variables import Choice, Number, YesNo, quoted
 from triage_models.exchange.fhir.record import Skipped, Used
 from triage_models.exchange.fhir.times import Span
+from triage_models.exchange.gcs_words import GCS_PARTS
 
-GCS_PARTS = {"gcs_eye": 4, "gcs_verbal": 5, "gcs_motor": 6}
 _AIR = {"on_oxygen": 0, "oxygen_flow": 0, "fio2": AIR}
 # Inputs that a model takes for one another.
 _ALIKE = (
@@ -112,11 +113,9 @@ class Choosing:
         self.complaints = [each for each in complaints if not each.doubt]
         self.skipped += (each.unread() for each in complaints if each.doubt)
         totals = by_input.pop("gcs", [])
-        parts = self._last_examination([each for name in GCS_PARTS for each in by_input.pop(name, [])], totals)
-        for values in (
-            *by_input.values(),
-            *([each for each in parts if each.used.input == name] for name in GCS_PARTS),
-        ):
+        for part in self._last_examination([each for name in GCS_PARTS for each in by_input.pop(name, [])], totals):
+            by_input[part.used.input].append(part)
+        for values in by_input.values():
             self._choose(values)
         self._choose([*totals, *self._sum_of_parts()])
         self._check_incomplete_gcs()
@@ -217,11 +216,11 @@ class Choosing:
         if len(set(oxygen.values())) > 1:
             return [next(name for name in oxygen if oxygen[name] is is_on) for is_on in (False, True)]
         patient = read_patient({name: candidate.entry for name, candidate in self.chosen.items()})
-        # A model takes the GCS before AVPU, so an earlier 15 would hide that the patient is no longer alert.
-        if patient.values.get("gcs") == 15 and patient.values.get("avpu", "A") != "A":
-            gcs, avpu = self.chosen.get("gcs"), self.chosen.get("avpu")
-            if gcs and avpu and gcs.time != avpu.time:
-                return ["gcs", "avpu"]
+        # A model takes the GCS before AVPU, so an earlier GCS would hide that the patient has since sunk.
+        gcs, avpu = self.chosen.get("gcs"), self.chosen.get("avpu")
+        is_milder = gcs and avpu and gcs.amount > float(GCS_FROM_AVPU.gives[int(avpu.amount)])
+        if gcs and avpu and is_milder and (gcs.time < avpu.time or (gcs.time > avpu.time and gcs.amount == 15)):
+            return ["gcs", "avpu"]
         clashes = ([name for name in error.fields if name in self.chosen] for error in patient.errors)
         return next(filter(None, clashes), [])
 
