@@ -178,13 +178,14 @@ def _longest(known: Lexicon, words: list[_Word], start: int) -> tuple[Meaning | 
         index += 1
         onward = []
         for branch, is_measured in ways:
+            if is_measured and word.typed == "with":
+                continue  # "Vomited 3x with blood" is two findings.
             if (longer := branch.get(word.standard)) is not None:
                 if longer.meaning and end < index and (not is_measured or _ends_measured(known, longer, words[index:])):
                     meaning, end = longer.meaning, index
                 if longer and word.typed not in known.little:
                     onward.append((longer, is_measured))
-            # After a measure, "with" starts a second finding: "vomited 3x with blood".
-            if word.typed in known.passed_over and not (is_measured and word.typed == "with"):
+            if word.typed in known.passed_over:
                 onward.append((branch, is_measured))
             elif word.typed in known.measures or _COUNT.match(word.typed):
                 onward.append((branch, True))
