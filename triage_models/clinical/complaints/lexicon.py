@@ -105,7 +105,7 @@ class Lexicon:
     def _add_words(self) -> None:
         for entry in WORD_ENTRIES:
             section, name = entry.section, entry.heading[0]
-            if section in ("quality", "loose", "measure", "reversible"):
+            if section in ("quality", "loose", "measure", "reversible", "doubt"):
                 continue
             meaning = Meaning(name) if section == "cue" else Meaning(section, (name,))
             for term in entry.terms:

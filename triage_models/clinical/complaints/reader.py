@@ -16,6 +16,7 @@ from triage_models.clinical.complaints.idioms import idioms
 from triage_models.clinical.complaints.measurements import Stretch, Values, measurements
 from triage_models.clinical.complaints.qualities import qualities
 from triage_models.clinical.complaints.spelling import PLAIN_WORD, plain
+from triage_models.clinical.complaints.suspicion import suspected
 from triage_models.clinical.complaints.tokens import Token, tokenize
 from triage_models.clinical.complaints.unread import unread
 from triage_models.clinical.complaints.vocabulary import COMPLAINTS, Complaint
@@ -129,7 +130,7 @@ def _read(text: str) -> tuple[ParsedComplaint, list[Token], list[Finding]]:
         corrected=tuple(dict.fromkeys(corrected)),
         past=_not_affirmed(past, affirmed) if past else (),
         family=_not_affirmed(family, affirmed) if family else (),
-        suspected=scope.suspected(plain_text, tokens, present),
+        suspected=suspected(plain_text, tokens, present),
         values=tuple([value for value in values if value[0] != GESTATION]),
         gestation_weeks=max([amount for name, amount in values if name == GESTATION], default=None),
         circumstances=frozenset(circumstances),

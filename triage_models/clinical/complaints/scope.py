@@ -1,32 +1,12 @@
-"""Which findings hold of the patient today, and which are only suspected."""
-
-import re
-from itertools import takewhile
+"""Which findings hold of the patient today."""
 
 from triage_models.clinical.complaints.denials import denied_findings
 from triage_models.clinical.complaints.findings import Finding
 from triage_models.clinical.complaints.history import dated_findings, family_findings, past_findings
 from triage_models.clinical.complaints.tokens import Token
-from triage_models.clinical.complaints.vocabulary import COMPLAINTS, TAGS, Complaint
+from triage_models.clinical.complaints.vocabulary import COMPLAINTS
 
 _CUES = {"no", "denies", "answered_no", "minus", "signs", "history", "long_ago", "family"}
-_QUERIES = {
-    *("?", "r / o", "rule out", "query", "possible", "poss", "possibly", "probable", "likely", "suspected", "suspect"),
-    *("susp", "concern for", "concerned", "worried", "thinks", "think", "believes", "may", "might", "maybe", "vs"),
-    *("not ruled out", "unable to rule out", "cannot rule out", "not sure if", "like"),
-}
-_BEFORE_UNSTATED = re.compile(
-    r"\b(?:(?<!day )(?<!hour )(?:hx|history)|pmhx?|previous|prev|prior|past|recent|fears?|exclude|on home"
-    r"|(?:mother|father|mum|mom|dad) had"
-    r"|(?:treated|eval|evaluation|assess|check|screen|screening|workup|test|watch) for|(?:risk|scared|afraid|fear) of"
-    r"|recover\w+ from|prone to|(?:recent|previous|prior|last) admission (?:for|with)|discharged [\w ]{0,20}after)"
-    r"(?: of|:)? (?:an? )?$"
-)
-_AFTER_UNSTATED = re.compile(
-    r" (?:is |was |now )?(?:unlikely|excluded|resolved|screen|screening|work[ -]?up|risk|survivor|usually|at night"
-    r"|last (?:month|pregnancy|time)|(?:\w+ ){1,2}(?:weeks?|wks?) ago|in (?:january|february|march|april|may|june|july"
-    r"|august|september|october|november|december))\b"
-)
 _GRAVE = COMPLAINTS["head_injury_on_anticoagulants"]
 
 
@@ -59,30 +39,3 @@ def states(tokens: list[Token], findings: list[Finding]) -> dict[str, int]:
     ]
     ended = denied_findings(tokens, everything) | set(dated_findings(tokens, courses, lambda cue: "mo" not in cue.text))
     return {tokens[each.start].state: each.start for each in said if each not in ended}
-
-
-def suspected(text: str, tokens: list[Token], present: list[Finding]) -> frozenset[Complaint]:
-    """The complaints that every mention queries ("?PE"), hints at ("fruity breath") or dates ("recent sepsis")."""
-    has_query = any(token.mark == "?" or token.text in _QUERIES for token in tokens)
-    stated = {
-        each.complaint
-        for each in present
-        if not (has_query and _is_queried(tokens, each)) and not _may_not_be_todays(text, tokens, each)
-    }
-    return frozenset(each.complaint for each in present) - stated
-
-
-def _may_not_be_todays(text: str, tokens: list[Token], finding: Finding) -> bool:
-    """Whether a diagnosis is feared, sought or over. It keeps its flag, since the trouble may be back."""
-    if not finding.complaint.red_flag and "event" not in TAGS[finding.complaint.key]:
-        return False
-    start, end = tokens[finding.start].start, tokens[finding.end].end
-    is_dated = finding in dated_findings(tokens, [finding], lambda cue: not cue.names)
-    is_said = _BEFORE_UNSTATED.search(text, max(start - 40, 0), start) or _AFTER_UNSTATED.match(text, end)
-    return is_dated or bool(is_said)
-
-
-def _is_queried(tokens: list[Token], finding: Finding) -> bool:
-    before = takewhile(lambda token: token.text not in (",", ".", ";", "\n"), reversed(tokens[: finding.start]))
-    beside = [*before, *tokens[finding.end + 1 : finding.end + 2]]
-    return tokens[finding.start].mark == "?" or any(token.text in _QUERIES for token in beside)

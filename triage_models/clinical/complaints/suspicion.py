@@ -1,0 +1,63 @@
+"""Which complaints are only suspected. They keep their flags, but not the odds of a stated diagnosis."""
+
+import re
+
+from triage_models.clinical.complaints.findings import Finding
+from triage_models.clinical.complaints.history import dated_findings
+from triage_models.clinical.complaints.tokens import Token
+from triage_models.clinical.complaints.vocabulary import TAGS, WORD_ENTRIES, Complaint
+
+_WORDS = {entry.heading[0]: "|".join(entry.terms) for entry in WORD_ENTRIES if entry.section == "doubt"}
+_QUERY = re.compile(rf"\?|\b(?:{_WORDS['query']})\b")
+_CERTAIN = re.compile(rf".*\b(?<!not )(?<!be )(?:{_WORDS['certain']})\b")
+_BEFORE = re.compile(
+    rf"\b(?<!day )(?<!hour )(?:{_WORDS['before']})\b"
+    rf"|^\W*(?:his |her |my )?(?:{_WORDS['someone_else']})(?: \w+ly| also| just)? (?:{_WORDS['had']})\b"
+    rf"|\b(?:{_WORDS['someone_else']})s $"
+)
+_AFTER = re.compile(rf"\b(?:{_WORDS['after']})\b")
+_SEQUEL = re.compile(r"\b(?:s/p|post|following|after|since)[ -](?:an? |his |her )?$")
+_CLAUSE_END = re.compile(r"[,;\n]|\.(?!\d)|\bbut\b")
+_NEW_SUBJECT = re.compile(rf"{_CLAUSE_END.pattern}|\b(?:and|after|from|since|following|due|2/2|secondary|post|s/p)\b")
+
+
+def suspected(text: str, tokens: list[Token], present: list[Finding]) -> frozenset[Complaint]:
+    """The complaints that every mention queries ("?PE"), hints at ("fruity breath") or dates ("recent sepsis")."""
+    has_query = bool(_QUERY.search(text))
+    stated = {
+        each.complaint
+        for each in present
+        if tokens[each.start].mark != "?"
+        and not (has_query and _is_queried(text, tokens, each))
+        and not _may_not_be_todays(text, tokens, each, present)
+    }
+    return frozenset(each.complaint for each in present) - stated
+
+
+def _lead_in(before: str) -> str:
+    """The last clause of these words, from any "now" or "confirmed" on."""
+    clause = _CLAUSE_END.split(before)[-1]
+    return clause[certain.end() :] if (certain := _CERTAIN.match(clause)) else clause
+
+
+def _is_queried(text: str, tokens: list[Token], finding: Finding) -> bool:
+    """A query runs on through other findings: "?UTI or appendicitis"."""
+    before, after = text[: tokens[finding.start].start], text[tokens[finding.end].end :]
+    # In "sepsis ?source", only the source is queried.
+    is_of_the_next = re.match(r" \?\w", after)
+    return bool(_QUERY.search(_lead_in(before)) or (_QUERY.match(after.lstrip()) and not is_of_the_next))
+
+
+def _may_not_be_todays(text: str, tokens: list[Token], finding: Finding, present: list[Finding]) -> bool:
+    """Whether the words between a diagnosis and its neighbours make it feared, doubted, over or someone else's."""
+    if not finding.complaint.red_flag and "event" not in TAGS[finding.complaint.key]:
+        return False
+    start, end = tokens[finding.start].start, tokens[finding.end].end
+    others = [each for each in present if each.complaint.group != "care_visit"]
+    first = max((tokens[each.end].end for each in others if each.end < finding.start), default=0)
+    last = min((tokens[each.start].start for each in others if each.start > finding.end), default=len(text))
+    before, after = _lead_in(text[first:start]), _NEW_SUBJECT.split(text[end:last])[0]
+    # "Post arrest" is how today's arrest is charted.
+    is_a_sequel = finding.complaint.group != "arrest" and _SEQUEL.search(before)
+    is_dated = dated_findings(tokens, [finding], lambda cue: not cue.names)
+    return bool(is_a_sequel or is_dated or _BEFORE.search(before) or _AFTER.search(after))
