@@ -130,7 +130,7 @@ def _read(text: str) -> tuple[ParsedComplaint, list[Token], list[Finding]]:
         corrected=tuple(dict.fromkeys(corrected)),
         past=_not_affirmed(past, affirmed) if past else (),
         family=_not_affirmed(family, affirmed) if family else (),
-        suspected=suspected(plain_text, tokens, present),
+        suspected=suspected(plain_text, tokens, present, findings),
         values=tuple([value for value in values if value[0] != GESTATION]),
         gestation_weeks=max([amount for name, amount in values if name == GESTATION], default=None),
         circumstances=frozenset(circumstances),

@@ -15,13 +15,14 @@ _BEFORE = re.compile(
     rf"|^\W*(?:his |her |my )?(?:{_WORDS['someone_else']})(?: \w+ly| also| just)? (?:{_WORDS['had']})\b"
     rf"|\b(?:{_WORDS['someone_else']})s $"
 )
-_AFTER = re.compile(rf"\b(?:{_WORDS['after']})\b")
+_AFTER = re.compile(rf"\b(?:{_WORDS['after']}|\d\d?/(?:12|52) ago|aged? \d\d?$)\b")
 _SEQUEL = re.compile(r"\b(?:s/p|post|following|after|since)[ -](?:an? |his |her )?$")
+_MEASURED = re.compile(r"\d")
 _CLAUSE_END = re.compile(r"[,;\n]|\.(?!\d)|\bbut\b")
 _NEW_SUBJECT = re.compile(rf"{_CLAUSE_END.pattern}|\b(?:and|after|from|since|following|due|2/2|secondary|post|s/p)\b")
 
 
-def suspected(text: str, tokens: list[Token], present: list[Finding]) -> frozenset[Complaint]:
+def suspected(text: str, tokens: list[Token], present: list[Finding], findings: list[Finding]) -> frozenset[Complaint]:
     """The complaints that every mention queries ("?PE"), hints at ("fruity breath") or dates ("recent sepsis")."""
     has_query = bool(_QUERY.search(text))
     stated = {
@@ -29,7 +30,7 @@ def suspected(text: str, tokens: list[Token], present: list[Finding]) -> frozens
         for each in present
         if tokens[each.start].mark != "?"
         and not (has_query and _is_queried(text, tokens, each))
-        and not _may_not_be_todays(text, tokens, each, present)
+        and not _may_not_be_todays(text, tokens, each, findings)
     }
     return frozenset(each.complaint for each in present) - stated
 
@@ -43,17 +44,19 @@ def _lead_in(before: str) -> str:
 def _is_queried(text: str, tokens: list[Token], finding: Finding) -> bool:
     """A query runs on through other findings: "?UTI or appendicitis"."""
     before, after = text[: tokens[finding.start].start], text[tokens[finding.end].end :]
-    # In "sepsis ?source", only the source is queried.
-    is_of_the_next = re.match(r" \?\w", after)
+    # In "sepsis ?source", only the source is queried. "Like his usual" is no doubt.
+    is_of_the_next = re.match(r" (?:\?\w|like\b)", after)
     return bool(_QUERY.search(_lead_in(before)) or (_QUERY.match(after.lstrip()) and not is_of_the_next))
 
 
-def _may_not_be_todays(text: str, tokens: list[Token], finding: Finding, present: list[Finding]) -> bool:
+def _may_not_be_todays(text: str, tokens: list[Token], finding: Finding, findings: list[Finding]) -> bool:
     """Whether the words between a diagnosis and its neighbours make it feared, doubted, over or someone else's."""
     if not finding.complaint.red_flag and "event" not in TAGS[finding.complaint.key]:
         return False
     start, end = tokens[finding.start].start, tokens[finding.end].end
-    others = [each for each in present if each.complaint.group != "care_visit"]
+    if _MEASURED.search(text, start, end):
+        return False
+    others = [each for each in findings if each.complaint.group != "care_visit"]
     first = max((tokens[each.end].end for each in others if each.end < finding.start), default=0)
     last = min((tokens[each.start].start for each in others if each.start > finding.end), default=len(text))
     before, after = _lead_in(text[first:start]), _NEW_SUBJECT.split(text[end:last])[0]
