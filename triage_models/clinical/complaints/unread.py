@@ -38,7 +38,7 @@ _CHANGE_OR_LIKENESS = re.compile(
     r"\b(?:now|suddenly|keeps|going|gone|went|turned|turning|became|(?<!would )like|looks|looking|too|than|only)\b"
 )
 _SIGNS = re.compile(
-    r"\b(?:(?<!nail )black|white(?!.*discharge)|navy|colou?r|ice|huge|bigger"
+    r"\b(?:(?<!nail )black|white(?!.*(?:discharge|d/c))|navy|colou?r|ice|huge|bigger"
     r"|shorter|wrong way|hanging|air|sound|out of (?:it|his|her))\b"
 )
 _MINOR_GROUPS = {"minor_injury", "musculoskeletal", "skin", "eye_ear_or_mouth", "care_visit", "urinary", "genital"}
