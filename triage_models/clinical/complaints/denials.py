@@ -6,6 +6,7 @@ from triage_models.clinical.complaints.tokens import Token
 
 _CLINICAL = {"complaint", "site", "symptom"}
 _TESTED = {("covid",), ("flu_like_illness",), ("pregnancy",), ("check",), ("everyday",)}
+_NO_COMPLAINT = {("everyday",), ("no_denial",)}
 # Nobody denies being in these states, so a list of denials does not run on into them.
 _OBSERVED_GROUPS = {"arrest", "coma_or_shock", "respiratory_distress"}
 
@@ -25,23 +26,26 @@ def denied_findings(tokens: list[Token], findings: list[Finding]) -> set[Finding
             items = list_after(tokens, findings, position)
             if token.text == "not" and items and items[0].findings[0].start > position + 1:
                 continue  # "Not severe chest pain" is chest pain.
-            for item in items[: _denied_count(items, whole_list=token.kind == "denies" or "denied" in token.text)]:
+            whole_list = token.kind == "denies" or "denied" in token.text
+            for item in items[: _denied_count(items, whole_list)]:
                 reached.update(item.findings)
             if token.text != "not":
-                reached.update(_listed_to_or(tokens, findings, position))
+                reached.update(_listed_among_others(tokens, findings, position, whole_list))
     return reached
 
 
-def _listed_to_or(tokens: list[Token], findings: list[Finding], position: int) -> list[Finding]:
-    """A list that ends in "or" runs through words that are no complaint: "no consolidation, effusion or collapse"."""
-    if all(token.kind != "or" for token in tokens[position:]):
+def _listed_among_others(
+    tokens: list[Token], findings: list[Finding], position: int, whole_list: bool
+) -> list[Finding]:
+    """A list runs through words that are no complaint: "no consolidation, effusion or collapse"."""
+    if not whole_list and all(token.kind != "or" for token in tokens[position:]):
         return []
-    tokens = [token.read_as("unknown") if token.names == ("everyday",) else token for token in tokens]
+    tokens = [token.read_as("unknown") if token.names in _NO_COMPLAINT else token for token in tokens]
     found = covered_by(findings)
     others = [
         unlisted(place, place)
         for place, token in enumerate(tokens)
-        if place not in found and token.kind in ("unknown", "site", "symptom")
+        if place not in found and (token.kind in ("unknown", "site", "symptom") or token.state)
     ]
     items = list_after(tokens, sorted(findings + others, key=lambda finding: finding.start), position)
     for index, item in enumerate(items[1:], start=1):
@@ -51,9 +55,12 @@ def _listed_to_or(tokens: list[Token], findings: list[Finding], position: int) -
         if not item.joins and not (is_next_word and (first in others or not item.grave)):
             items = items[:index]
             break
-    while items and "or" not in items[-1].joins:
+    while items and not whole_list and "or" not in items[-1].joins:
         items.pop()
-    reached = items[: _denied_count(items, whole_list=False)]
+    # "Denies sick contacts, chest pain" has two entries, however many words.
+    entries = sum(bool(item.joins) for item in items[: _denied_count(items, whole_list)]) + 1
+    is_a_list = entries > 2 or any("or" in item.joins for item in items)
+    reached = items[: _denied_count(items, whole_list)] if is_a_list else []
     return [finding for item in reached for finding in item.findings if finding not in others]
 
 
@@ -84,6 +91,9 @@ def _is_test_result(tokens: list[Token], position: int) -> bool:
 def _dashed(tokens: list[Token], findings: list[Finding]) -> set[Finding]:
     """What "-loc" denies. A dash before a grave complaint in full may be a bullet, and then so may every dash."""
     dashed = {finding for finding in findings if finding.start and tokens[finding.start - 1].kind == "minus"}
+    # Nobody types a first bullet after a comma.
+    if all(each.start > 1 and tokens[each.start - 2].text == "," for each in dashed):
+        return dashed
     are_bullets = any(is_grave(each) and len(tokens[each.start].text) > 3 for each in dashed)
     return set() if are_bullets else dashed
 

@@ -29,6 +29,7 @@ _IDLE_ALONE = {"one_side", "check", "intake", "urine", "weight", "sleep", "muscl
 _OF_THE_SKIN = {"lump", "rash", "burn", "itch", "abscess", "ulcer", "redness", "bite"}
 _LIMBS = {"arm", "hand", "leg", "limb"}
 _JOINTS = {"one_side", "knee", "ankle", "hip", "toe"}
+_NORMAL = {"normal", "ok", "okay", "fine", "nad", "wnl", "unaffected", "spared"}
 # The longest list that shares one site or symptom.
 _REACH = 6
 
@@ -127,7 +128,7 @@ def _lists(tokens: list[Token]) -> list[list[_Group]]:
             continue
         is_complaint = token.kind == "complaint"
         if runs and (is_complaint or token.kind in _SEPARATORS):
-            groups, runs = _groups(runs, tokens), []
+            groups, runs = [each for each in _groups(runs, tokens) if not _is_called_normal(each, tokens)], []
             lists[-1] += groups
             of_phrase += groups
         # A denied symptom is not lent to a site before the denial: "sciatica down R leg, no weakness".
@@ -140,6 +141,14 @@ def _lists(tokens: list[Token]) -> list[list[_Group]]:
                 group.beside_complaint = beside_complaint
             of_phrase, beside_complaint = [], False
     return lists
+
+
+def _is_called_normal(group: _Group, tokens: list[Token]) -> bool:
+    """In "swelling, lips and tongue ok", the swelling is not theirs."""
+    if group.symptoms:
+        return False
+    said = (token for token in tokens[group.span[1] :] if token.kind not in ("site", "and", "slash"))
+    return next(said, END).text in _NORMAL
 
 
 def _groups(runs: list[list[int]], tokens: list[Token]) -> list[_Group]:

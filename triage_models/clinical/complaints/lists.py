@@ -13,6 +13,8 @@ _NEGATIVE = ("no ", "not ", "cant", "cannot", "unable", "wont")
 _STATED = re.compile(
     r"\d|^(?:\w+(?:ous|ful|less|ish|[^e]ed)|pregnant|dizzy|sweaty|drowsy|sleepy|clammy|shaky|wheezy|pale|unwell|sad)$"
 )
+# Asked after by their class, and stated by name or with "on".
+_DRUG_CLASSES = {"thinners", "blood thinners", "anticoagulants", "anticoagulation"}
 _IN_A_HISTORY = {("everyday",), ("no_denial",), ("drug",)}
 # No red flag alone, but half of one.
 _GRAVE_IN_COMPANY = {"pregnancy", "postpartum", "head_injury", "vaginal_bleeding"}
@@ -50,7 +52,8 @@ def list_after(tokens: list[Token], findings: list[Finding], position: int) -> l
         padding = padding_beside(tokens, start - 1, -1) | padding_beside(tokens, position + 1, 1)
         is_negative = tokens[start].text.startswith(_NEGATIVE)
         # "Denies bleeding, 34/40, on warfarin": a number, a drug or an adjective is stated, not listed.
-        is_stated = bool(tokens[start].state or _STATED.search(tokens[start].text))
+        is_bare_class = tokens[start].text in _DRUG_CLASSES and tokens[start].start - tokens[start - 1].end < 2
+        is_stated = bool(tokens[start].state or _STATED.search(tokens[start].text)) and not is_bare_class
         items.append(Item(found, {token.kind for token in gap}, bool(padding) or is_negative or is_stated))
     return items
 

@@ -23,7 +23,10 @@ from triage_models.clinical.complaints.vocabulary import COMPLAINTS, Complaint
 from triage_models.errors import InputError
 
 MAX_LENGTH = 2000
-_DENIAL = re.compile(r"\b(?:no|not|non|nil|never|without|denies)[ -](?:\w+ )?(?:\w+ or |\w+/)*$")
+# A list with no "or" may end in what the patient has: "denies fever, cough, PICC line".
+_DENIAL = re.compile(
+    r"\b(?:no|not|non|nil|never|without|denies)[ -](?:\w+ )?(?:\w+/|(?:\w+(?: \w+)?, )*\w+(?: \w+)?,? or )*$"
+)
 _PLACE = re.compile(
     r"\b(?:at|in|near|visiting|between|(?:[Bb]ack|[Hh]ome|[Hh]ere|[Vv]isit\w+|[Rr]eturn\w*|[Tt]ourist|way) (?:to|from)"
     r"|(?:[Tt]rip|[Tt]ravel\w*|[Dd]r[io]v\w+|[Ff]l(?:y|ying|ew|ight)|[Mm]ov\w+|[Gg]oing|went|off|bus|train)"
