@@ -1,19 +1,12 @@
-"""Which findings hold of the patient today, and which are only suspected."""
-
-from itertools import takewhile
+"""Which findings hold of the patient today."""
 
 from triage_models.clinical.complaints.denials import denied_findings
 from triage_models.clinical.complaints.findings import Finding
 from triage_models.clinical.complaints.history import dated_findings, family_findings, past_findings
 from triage_models.clinical.complaints.tokens import Token
-from triage_models.clinical.complaints.vocabulary import COMPLAINTS, Complaint
+from triage_models.clinical.complaints.vocabulary import COMPLAINTS
 
 _CUES = {"no", "denies", "answered_no", "minus", "signs", "history", "long_ago", "family"}
-_QUERIES = {
-    *("?", "r / o", "rule out", "query", "possible", "poss", "possibly", "probable", "likely", "suspected", "suspect"),
-    *("susp", "concern for", "concerned", "worried", "thinks", "think", "believes", "may", "might", "maybe", "vs"),
-    *("not ruled out", "unable to rule out", "cannot rule out", "not sure if", "like"),
-}
 _GRAVE = COMPLAINTS["head_injury_on_anticoagulants"]
 
 
@@ -46,17 +39,3 @@ def states(tokens: list[Token], findings: list[Finding]) -> dict[str, int]:
     ]
     ended = denied_findings(tokens, everything) | set(dated_findings(tokens, courses, lambda cue: "mo" not in cue.text))
     return {tokens[each.start].state: each.start for each in said if each not in ended}
-
-
-def suspected(tokens: list[Token], present: list[Finding]) -> frozenset[Complaint]:
-    """The complaints that every mention only queries ("?PE", "r/o DKA") or hints at ("fruity breath")."""
-    if not any(token.mark == "?" or token.text in _QUERIES for token in tokens):
-        return frozenset()
-    stated = {each.complaint for each in present if not _is_queried(tokens, each)}
-    return frozenset(each.complaint for each in present) - stated
-
-
-def _is_queried(tokens: list[Token], finding: Finding) -> bool:
-    before = takewhile(lambda token: token.text not in (",", ".", ";", "\n"), reversed(tokens[: finding.start]))
-    beside = [*before, *tokens[finding.end + 1 : finding.end + 2]]
-    return tokens[finding.start].mark == "?" or any(token.text in _QUERIES for token in beside)
