@@ -154,6 +154,10 @@ def test_only_a_high_glucose_in_the_complaint_asks_for_its_field():
     assert not triage("vomiting, BM 5.6").provisional
 
 
+def test_an_oxygen_flow_in_the_complaint_asks_for_its_field():
+    assert triage("SOB, 15L NRB").provisional and not triage("SOB, 15L NRB", oxygen_flow=15).provisional
+
+
 def test_an_intubation_that_is_only_in_the_complaint_leaves_the_figure_provisional():
     assert triage("intubated").provisional and not triage("intubated", intubated="yes").provisional
 

@@ -31,7 +31,11 @@ GLUCOSE_IN_THE_COMPLAINT = Rule(
     "the complaint gives a high glucose, and the figure counts it only from its own field",
     lambda complaint, glucose: says(complaint, "glucose") & says(complaint, "high_blood_sugar") & np.isnan(glucose),
 )
-PROVISIONAL_WHEN = (NOT_UNDERSTOOD, CONSCIOUSNESS_UNKNOWN, shared.OXYGEN_UNKNOWN)
+OXYGEN_IN_THE_COMPLAINT = Rule(
+    "the complaint gives an oxygen flow, and the figure counts it only from its own field",
+    lambda complaint, fio2: says(complaint, "oxygen_flow") & np.isnan(fio2),
+)
+PROVISIONAL_WHEN = (NOT_UNDERSTOOD, CONSCIOUSNESS_UNKNOWN, OXYGEN_IN_THE_COMPLAINT, shared.OXYGEN_UNKNOWN)
 
 CRITICAL_ILLNESS = Calculator(
     name="critical-illness",
