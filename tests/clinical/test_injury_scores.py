@@ -49,3 +49,7 @@ def test_a_blank_gives_the_range_of_triss(name, ends):
 def test_triss_says_why_it_is_not_given():
     assert "ISS" in triss(iss=None).note
     assert "blunt or penetrating" in triss(mechanism="burn").note
+
+
+def test_a_chance_of_survival_is_not_rounded_to_certainty():
+    assert classic_scores(icd10="S82.2")["iciss"].text.startswith("0.99")

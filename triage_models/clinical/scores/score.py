@@ -84,7 +84,12 @@ class ScoreResult:
     def text(self) -> str:
         if self.low is None or self.high is None:
             return "not scored"
-        return " to ".join(dict.fromkeys(f"{round(end, 2):g}" for end in (self.low, self.high)))
+        return " to ".join(dict.fromkeys(map(_total_text, (self.low, self.high))))
+
+
+def _total_text(total: float) -> str:
+    """A chance of survival of 0.996 must not read as a certain 1."""
+    return f"{round(total, 4 if round(total, 2) in (0, 1) else 2):g}"
 
 
 class Alarm(NamedTuple):
