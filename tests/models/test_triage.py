@@ -300,3 +300,10 @@ def test_a_high_glucose_counts_and_a_normal_one_does_not():
     blank, normal, high = (triage("T1DM, vomiting", glucose=glucose, **ill) for glucose in (None, 110, 560))
     assert normal.risk == blank.risk < high.risk / 2
     assert high.outcomes["admission"].risk > 0.45
+
+
+def test_a_figure_that_rests_on_a_few_patients_has_a_wider_interval():
+    shocked = triage("weakness", age=80, sbp=78, dbp=44, pulse=130, respiratory_rate=30)
+    coma = triage("weakness", gcs=7)
+    shocked_width, coma_width = (logit(each.interval[1]) - logit(each.interval[0]) for each in (shocked, coma))
+    assert coma_width > 2 * shocked_width

@@ -9,7 +9,8 @@ from pydantic import BaseModel, ConfigDict, PositiveFloat
 from triage_models.calculators.features import Term
 
 FORMAT = 4
-"""Formats 2 and 3 need no migration: 3 lacks `fadings` and `overlap`, and 2 also `added_risk` and `stated` features."""
+"""Formats 2 and 3 need no migration: 3 lacks `fadings`, `overlap` and `borrowed_error`, and 2 also `added_risk` and
+`stated` features."""
 
 
 class Schema(BaseModel):
@@ -116,6 +117,8 @@ class OutcomeCard(Schema):
     overlap: Overlap | None = None
     variance: tuple[float, float, float] = (0, 0, 0)
     """Of the log-odds z: a + b*z + c*z*z."""
+    borrowed_error: float = 0
+    """The standard error of what the borrowed terms add, as a share of it."""
     low_below: float = 0
     """5% of those who had the outcome were under this risk."""
     high_from: float = 1

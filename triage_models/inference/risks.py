@@ -24,6 +24,8 @@ class Risks:
     fitted: FittedOutcome
     log_odds: Values
     """Infinite where a rule has decided the outcome."""
+    borrowed: Values
+    """The part of them that borrowed effects gave."""
     baseline: float | None = None
     contributions: Values | None = None
     """Log-odds, one column for each of the outcome's `bar_names`. Only when an explanation was asked for."""
@@ -43,7 +45,8 @@ class Risks:
     def interval(self) -> tuple[Values, Values]:
         a, b, c = self.fitted.card.variance
         z = np.minimum(self.log_odds, 30)
-        spread = Z_95 * np.sqrt(np.maximum(a + b * z + c * z * z, 0))
+        variance = np.maximum(a + b * z + c * z * z, 0) + (self.fitted.card.borrowed_error * self.borrowed) ** 2
+        spread = Z_95 * np.sqrt(variance)
         return probability(self.log_odds - spread), probability(self.log_odds + spread)
 
 
@@ -91,7 +94,9 @@ def risks_of(fitted: FittedOutcome, view: ModelView, *, explain: bool = False) -
     if explain:
         risks = _explained(fitted, view)
     else:
-        risks = Risks(fitted, with_borrowed(card, calibrated(fitted, view), borrowed_effects(fitted, view)))
+        own = calibrated(fitted, view)
+        log_odds = with_borrowed(card, own, borrowed_effects(fitted, view))
+        risks = Risks(fitted, log_odds, log_odds - own)
     if card.lower_bound and fitted.lower_bound:
         grave = re.compile(card.lower_bound.codes)
         if (rows := view.patients[card.lower_bound.input].any(lambda injury: grave.match(injury.full_code))).any():
@@ -130,12 +135,13 @@ def _explained(fitted: FittedOutcome, view: ModelView) -> Risks:
     bars *= card.slope
     baseline = card.intercept + card.slope * _curved(card, average).item()
     borrowed = view.effects(card.borrowed).T @ fitted.borrowed_to_bars
-    bars += borrowed * _share_that_counts(card.overlap, baseline + bars.sum(axis=1), borrowed.sum(axis=1))[:, None]
+    borrowed *= _share_that_counts(card.overlap, baseline + bars.sum(axis=1), borrowed.sum(axis=1))[:, None]
+    bars += borrowed
     for stand_in, rows in reversed(view.stood_in):
         if stand_in.input in fitted.bar_names and rows.any():
             bars[rows, column(stand_in.source)] += bars[rows, column(stand_in.input)]
             bars[rows, column(stand_in.input)] = 0
-    return Risks(fitted, baseline + bars.sum(axis=1), baseline, bars)
+    return Risks(fitted, baseline + bars.sum(axis=1), borrowed.sum(axis=1), baseline, bars)
 
 
 def in_order(fitted: FittedSetting, patients: Patients, risks: Mapping[str, Risks]) -> dict[str, Risks]:

@@ -140,7 +140,7 @@ class Refit(_LocalDesign):
         start = self.start(name)
         if self.from_scratch:
             fresh = self._design(name, start, inherited=()).fit(sample).outcomes[name]
-            return self._inheriting(name, fresh, sample, overlap=start.card.overlap)
+            return self._inheriting(name, fresh, sample, start.card, "overlap", "borrowed_error")
         if start.trees.stored:
             return self._with_more_trees(name, start, sample)
         return self._with_more_effects(name, start, sample)
@@ -191,10 +191,13 @@ class Refit(_LocalDesign):
             intercept=grown.card.intercept - grown.card.slope * sum(kept.values()),
             training=_together(start.card.training, grown.card.training),
         )
-        return self._inheriting(name, grown, sample, added_risk=start.card.added_risk, overlap=start.card.overlap)
+        return self._inheriting(name, grown, sample, start.card, "added_risk", "overlap", "borrowed_error")
 
-    def _inheriting(self, name: str, fitted: FittedOutcome, sample: Sample, **parts: object) -> FittedOutcome:
+    def _inheriting(
+        self, name: str, fitted: FittedOutcome, sample: Sample, old: OutcomeCard, *fields: str
+    ) -> FittedOutcome:
         """Few hospitals have enough grave patients to teach these again. With them, the level must be set once more."""
+        parts = {field: getattr(old, field) for field in fields}
         if not any(parts.values()):
             return fitted
         whole = self.base.with_outcomes({name: fitted.with_card(**parts)})

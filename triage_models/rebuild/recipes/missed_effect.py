@@ -9,6 +9,8 @@ from triage_models.inference.fitted import FittedOutcome
 from triage_models.inference.risks import borrowed_effects, calibrated, with_borrowed
 
 LARGEST = 10
+# Set, for all such effects alike: most rest on a few dozen to a few hundred visits.
+ERROR = 0.2
 _RIDGE = 0.3
 
 

@@ -16,7 +16,7 @@ from triage_models.fitting.sample import Sample, cohort_column
 from triage_models.inference.evidence import FEWEST_PATIENTS
 from triage_models.inference.fitted import FittedOutcome
 from triage_models.inference.weights import Weights
-from triage_models.rebuild.recipes.missed_effect import LARGEST, missed_effect
+from triage_models.rebuild.recipes.missed_effect import ERROR, LARGEST, missed_effect
 
 # ICD-10-CM as NHAMCS cuts it: four characters, and no dot.
 DIAGNOSES = {
@@ -54,7 +54,8 @@ def with_named_diagnoses(fitted: FittedOutcome, sample: Sample, outcome: str) ->
             effects[COMPLAINTS[key].label] = missed_effect(fitted, outcome, complaining_of(key, visits))
     rare = tuple(label for label in fitted.card.training.rare_complaints if label not in effects)
     fitted = with_weights(fitted, _STATED, effects).with_training(rare_complaints=rare)
-    return fitted.with_card(borrowed=(*fitted.card.borrowed, Term(_STATED, (0, LARGEST), (0, LARGEST))))
+    term = Term(_STATED, (0, LARGEST), (0, LARGEST))
+    return fitted.with_card(borrowed=(*fitted.card.borrowed, term), borrowed_error=ERROR)
 
 
 def ending_with(codes: str, sample: Sample, outcome: str) -> Sample:

@@ -10,7 +10,9 @@ from triage_models.reports.model_card.tables import HIDDEN, closest_comparator, 
 INTERVAL_MEANING = (
     "The interval is a 95% one for the rate among patients like this in the model's population. It adds two "
     "uncertainties: how far such a risk moves when the model is refitted on other patients, and how well calibration "
-    "is known from its test patients. It does not cover a blank input, or a hospital unlike the cohort's."
+    "is known from its test patients. In triage, coma, a stated diagnosis and like findings widen it further: their "
+    "effect is taken to have a standard error of a fifth. It does not cover a blank input, or a hospital unlike the "
+    "cohort's."
 )
 BAND_MEANING = (
     "High is 10% or more on every calculator. Low is under 1%, or lower where more than 5% of those who had the "
