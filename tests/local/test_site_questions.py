@@ -326,3 +326,13 @@ def test_no_model_is_written_for_a_further_outcome_that_is_reversed(tmp_path):
     frame = frame[~frame["icu"] | (frame.index % 4 == 0)]
     with pytest.raises(InputError, match="reversed"):
         recalibrate("critical-illness", frame, outcome=["icu", "admission=admitted"], output=tmp_path)
+
+
+def test_a_trauma_registry_gets_no_verdict_until_its_setting_is_chosen():
+    registry = injured(4000)
+    risks = assess_table("trauma", registry.assign(setting="major"))["risk"]
+    registry["died"] = np.random.default_rng(1).random(len(registry)) < risks
+    result = validate("trauma", registry, outcome="died")
+    assert result.verdict == "no verdict yet" and "admitted with major trauma?" in result.questions[0]
+    assert validate("trauma", registry, outcome="died", setting="major").verdict == "fine as it is"
+    assert validate("trauma", registry, outcome="died", setting="ed").verdict in ("recalibrate", "refit")

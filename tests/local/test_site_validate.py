@@ -101,7 +101,6 @@ def test_stages_do_not_judge_the_gauge():
 
 
 def test_trauma_is_judged_in_each_patients_setting():
-    assert "give the setting as major" in validate("trauma", injured(), outcome="died").questions[0]
     frame = pd.concat([injured(300).assign(setting="ed"), injured(500)])
     result = validate("trauma", frame, outcome="died", setting="major")
     assert {each.setting: each.patients for each in result.settings} == {"ed": 300, "major": 500}

@@ -56,18 +56,22 @@ def _either_way(labels: Values, scores: Values) -> float:
     return max(area, 1 - area)
 
 
-def other_patients(fitted: FittedSetting, sample: Sample) -> Iterator[Question]:
-    """Signs that these patients, or their outcomes, are not what the calculator means."""
+def another_setting(fitted: FittedSetting, sample: Sample, *, stops: bool) -> Iterator[Question]:
+    """A trauma registry, set against everyone who comes with an injury, would condemn a model that is right for it."""
     declared, calculator = fitted.declared, fitted.calculator
     if calculator.chooser == "setting" and declared is calculator.settings[0] and declared.headline in sample.labels:
         labels, other = sample.labels[declared.headline], calculator.settings[1]
         events, rate = np.nansum(labels), float(np.nanmean(labels))
         if events >= tolerances.FEWEST_EVENTS and rate > tolerances.MOST_IN_A_GENERAL_SETTING:
             text = (
-                f"{percent(rate)} had the outcome, which is a lot for {declared.population}. If they are "
-                f"{other.population}, give the setting as {other.name}."
+                f"{percent(rate)} had the outcome, which is a lot for {declared.population}. Are they "
+                f"{other.population}?"
             )
-            yield Question(kind="setting", text=text, stops="nothing")
+            yield Question(kind="setting", text=text, stops="verdict" if stops else "nothing")
+
+
+def other_stages(fitted: FittedSetting, sample: Sample) -> Iterator[Question]:
+    declared = fitted.declared
     for outcome in declared.outcomes:
         if outcome.name in sample.labels:
             decided = sample.patients.anyone_of(sample.patients.meeting(outcome.certain_when).values())

@@ -16,8 +16,8 @@ from triage_models.reports.validation.results import Question
 LAST_PANDEMIC_YEAR = 2021
 
 
-def questions_about(model: Model, data: SiteData, options: TableOptions) -> list[Question]:
-    """Less those that the user has answered."""
+def questions_about(model: Model, data: SiteData, options: TableOptions, *, to_judge: bool = False) -> list[Question]:
+    """Less those that the user has answered. The era and the setting decide a verdict, but not a site model's level."""
     questions = [*unread_inputs.doubtful_cells(data), *data.questions]
     # Beside a larger setting, one that is too small for any verdict has nothing to ask.
     fewest = min(2 * EVENTS_TO_RECALIBRATE, max(each.size for each in data.eligible.values()))
@@ -38,7 +38,11 @@ def questions_about(model: Model, data: SiteData, options: TableOptions) -> list
         questions += measurements.units(fitted, data)
         questions += measurements.changed_units(fitted, data)
         questions += data_checks.leaks(fitted, data)
-        questions += data_checks.other_patients(fitted, sample)
+        questions += data_checks.other_stages(fitted, sample)
+        was_chosen = options.setting or data.header_of("setting") or local_outcomes(model, name)
+        questions += data_checks.another_setting(fitted, sample, stops=to_judge and not was_chosen)
+    if to_judge:
+        questions += _dates_of_another_era(model, data, options)
     if data.dates.problem:
         questions.append(Question(kind="dates", text=f"No figures by month. {data.dates.problem}", stops="nothing"))
     return [question for question in dict.fromkeys(questions) if not options.trusts(question.subject)]
@@ -51,7 +55,7 @@ def eras_judged(model: Model, data: SiteData) -> list[str]:
     return [era for era, sample in data.samples.items() if sample.labels.keys() - local_outcomes(model, era).keys()]
 
 
-def dates_of_another_era(model: Model, data: SiteData, options: TableOptions) -> Iterator[Question]:
+def _dates_of_another_era(model: Model, data: SiteData, options: TableOptions) -> Iterator[Question]:
     was_chosen = options.era is not None or data.header_of("era") is not None
     for era in eras_judged(model, data):
         years = data.dates.years[data.samples[era].context["row"]]

@@ -13,7 +13,7 @@ from triage_models.inference.model import Model
 from triage_models.local.judging import HERE, MOST_EXPLAINED, labels_at_risk, local_evidence
 from triage_models.local.measurements import differences
 from triage_models.local.options import TableOptions
-from triage_models.local.questions import dates_of_another_era, eras_judged, questions_about
+from triage_models.local.questions import eras_judged, questions_about
 from triage_models.local.report import html_report
 from triage_models.local.site_data import SiteData, Source, file_name, open_table, read_site_data
 from triage_models.local.unread_inputs import absent_inputs
@@ -43,7 +43,7 @@ def validate(
 
 
 def validation_of(model: Model, data: SiteData, options: TableOptions, file: str | None) -> Validation:
-    questions = [*questions_about(model, data, options), *dates_of_another_era(model, data, options)]
+    questions = questions_about(model, data, options, to_judge=True)
     is_stopped = any(question.stops == "verdict" for question in questions)
     settings = [_setting_result(model.settings[name], data, is_stopped) for name in data.samples]
     eras = eras_judged(model, data)

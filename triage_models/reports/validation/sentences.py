@@ -46,7 +46,7 @@ _OPTIONS: dict[QuestionKind, str] = {
     "repeats": "Give --repeats first to use each patient's first row, or --repeats keep if each is a visit of its own.",
     "alike rows": 'If they do, keep each one\'s first row, or add a column headed "patient id".',
     "era": "Give --era pandemic or --era current.",
-    "setting": "The option is --setting.",
+    "setting": "If so, give --setting major; if not, --setting ed.",
     "dates": "Name the column with --date, and its order with --date-order dmy or mdy.",
 }
 
