@@ -123,10 +123,33 @@ def test_a_file_in_another_encoding_is_told_the_option(command, patients):
 
 
 def test_outcomes_that_disagree_are_left_out():
-    frame = injured()
-    frame.loc[0, ["died", "icu"]] = 1, 0
-    (left_out,) = validate("trauma", frame, outcome=["died", "icu_or_death=icu"]).left_out
+    frame = injured().assign(early=0)
+    frame.loc[0, ["died", "early"]] = 0, 1
+    (left_out,) = validate("trauma", frame, outcome=["died", "death_24h=early"], setting="major").left_out
     assert left_out.rows == (1,) and "disagree" in left_out.reason
+
+
+@pytest.mark.parametrize(
+    ("calculator", "frame", "narrow", "name", "wide", "options"),
+    [
+        ("critical-illness", at_triage(), "icu", "admission", "admitted", {}),
+        ("trauma", injured(), "died", "icu_or_death", "icu", {"setting": "ed"}),
+    ],
+    ids=["a death in the ED is not admitted", "a death on a ward never reached intensive care"],
+)
+def test_a_death_counts_for_the_outcome_that_includes_it(calculator, frame, narrow, name, wide, options):
+    as_recorded = frame.assign(**{wide: frame[wide].astype(int).mask((frame[narrow] == 1) & (frame.index % 4 == 0), 0)})
+    result = validate(calculator, as_recorded, outcome=[narrow, f"{name}={wide}"], **options)
+    assert result.left_out == ()
+    assert [each.events for each in result.settings[0].outcomes] == [frame[narrow].sum(), frame[wide].sum()]
+    swapped = validate(calculator, frame, outcome=[wide, f"{name}={narrow}"], **options)
+    assert swapped.verdict == "no verdict yet" and "disagree" in swapped.left_out[0].reason
+
+
+def test_rip_and_home_are_outcomes(patients):
+    died = patients["outcome"] == "died"
+    result = validated(patients.assign(outcome=np.where(died, "RIP", "Home")))
+    assert result.settings[0].outcomes[0].events == died.sum()
 
 
 def test_the_report_holds_no_patient_and_no_markup_of_theirs(command, patients, tmp_path):

@@ -20,11 +20,13 @@ STAGES = "stages"
 
 _ANSWERS = dict.fromkeys(("1", "yes", "y", "true", "checked"), 1)
 _ANSWERS |= dict.fromkeys(("0", "no", "n", "false", "unchecked"), 0)
-_DIED = dict.fromkeys(("died", "dead", "death", "deceased", "expired", "non survivor", "nonsurvivor"), 1)
+_DIED = dict.fromkeys(("died", "dead", "death", "deceased", "expired", "rip", "non survivor", "nonsurvivor"), 1)
 _LIVED = dict.fromkeys(("alive", "survived", "survivor", "lived", "living", "recovered"), 0)
-_LIVED |= dict.fromkeys(("discharged", "discharged alive", "discharged home"), 0)
+_LIVED |= dict.fromkeys(("discharged", "discharged alive", "discharged home", "home"), 0)
 # A survivor may still have gone to intensive care, and a death may have come after the ED or after 24 hours.
 _FATES = {"death": _DIED | _LIVED, "death_24h": _LIVED, "icu_or_ed_death": {}}
+# An "Admitted" column says no for a death in the ED, and an "ICU" column for a death on a ward.
+_INCLUDES = {"admission": "icu_or_ed_death", "icu_or_death": "death"}
 _STAGES = {
     "AB": ("a", "b", "ab", "a/b", "a or b", "asymptomatic", "mild"),
     "C": ("c", "moderate"),
@@ -83,6 +85,15 @@ def read_stages(
         for place, (_, outcome) in enumerate(calculator.stages)
         if outcome
     }
+
+
+def with_those_included(labels: Mapping[str, Values]) -> dict[str, Values]:
+    """A wider outcome counts the narrower one that it includes. If it is the rarer, the columns may be swapped."""
+    whole = dict(labels)
+    for wide, narrow in _INCLUDES.items():
+        if {wide, narrow} <= labels.keys() and np.nansum(labels[wide]) >= np.nansum(labels[narrow]):
+            whole[wide] = np.where(labels[narrow] == 1, 1, labels[wide])
+    return whole
 
 
 def _plain(cell: object) -> str:

@@ -26,7 +26,14 @@ from triage_models.inference.prediction import Prediction, by_setting
 from triage_models.local import repeats
 from triage_models.local.months import Dates, visit_dates
 from triage_models.local.options import TableOptions
-from triage_models.local.outcomes import HEADLINE, STAGES, outcome_columns, read_events, read_stages
+from triage_models.local.outcomes import (
+    HEADLINE,
+    STAGES,
+    outcome_columns,
+    read_events,
+    read_stages,
+    with_those_included,
+)
 from triage_models.reports.validation.results import LeftOut, Question
 
 COHORT = "site"
@@ -156,7 +163,7 @@ def _labels(
             raise InputError(f"Two columns are given for “{setting.outcome(twice.pop()).label}”. Leave one out.")
         labels |= found
         headers |= dict.fromkeys(found, header)
-    return labels, headers
+    return with_those_included(labels), headers
 
 
 def _reasons(fitted: FittedSetting, sample: Sample, errors: Reasons, further: Mask) -> tuple[Reasons, Mask]:
