@@ -221,9 +221,9 @@ def test_a_column_of_diagnoses_does_not_hold_back_the_verdict():
 def test_visits_in_other_months_are_not_repeats():
     first = at_triage(600).assign(mrn=range(600), arrival="2024-01-20")
     frame = pd.concat([first, at_triage(600, seed=1).assign(age=first["age"], mrn=range(600), icu=False)])
-    for day, verdict_is_withheld in (("2024-01-21", True), ("2024-06-02", False)):
+    for day, are_repeats in (("2024-01-21", True), ("2024-06-02", False)):
         result = validate("critical-illness", frame.fillna({"arrival": day}), outcome="icu")
-        assert (result.verdict == "no verdict yet") == verdict_is_withheld
+        assert any(each.kind == "repeats" and each.stops == "verdict" for each in result.typed_questions) == are_repeats
 
 
 def test_blank_outcomes_never_make_a_sound_model_seem_too_low():
@@ -336,3 +336,36 @@ def test_a_trauma_registry_gets_no_verdict_until_its_setting_is_chosen():
     assert result.verdict == "no verdict yet" and "admitted with major trauma?" in result.questions[0]
     assert validate("trauma", registry, outcome="died", setting="major").verdict == "fine as it is"
     assert validate("trauma", registry, outcome="died", setting="ed").verdict in ("recalibrate", "refit")
+
+
+@pytest.mark.parametrize(
+    ("calculator", "header", "is_asked"),
+    [
+        *(("bs-ewm", header, True) for header in ("ITU?", "Readmitted", "icu_admission", "Intubated")),
+        *(("bs-ewm", header, False) for header in ("Died during admission", "ICU death", "Admission outcome", "y")),
+        *(("critical-illness", header, True) for header in ("Admitted", "Died", "30 day mortality")),
+        *(("critical-illness", header, False) for header in ("ICU admission", "ITU or died", "Critical outcome")),
+    ],
+)
+def test_a_column_of_another_outcome_gets_no_verdict(calculator, header, is_asked):
+    frame = CLEAN.assign(icu=DIED).drop(columns="outcome") if calculator == "bs-ewm" else at_triage()
+    frame = frame.drop(columns="admitted", errors="ignore").rename(columns={"icu": header})
+    assert (validate(calculator, frame, outcome=header).verdict == "no verdict yet") == is_asked
+    if is_asked:
+        assert validate(calculator, frame, outcome=header, trust=[header]).questions == ()
+
+
+@pytest.mark.parametrize(("rows", "when"), [(slice(None, 400), "before 2024-"), (slice(-400, None), "after 2024-")])
+def test_months_whose_deaths_were_never_entered_are_asked_about(rows, when, tmp_path):
+    frame = CLEAN.copy()
+    frame.loc[frame.index[rows], "outcome"] = "survived"
+    result = validated(frame)
+    assert result.verdict == "no verdict yet" and when in result.questions[0]
+    with pytest.raises(InputError, match="None of the"):
+        recalibrate("bs-ewm", frame, outcome="outcome", output=tmp_path)
+
+
+def test_a_column_of_deaths_is_not_offered_as_a_missing_input():
+    frame = staged().drop(columns="on_oxygen").assign(Died=lambda each: each["icu"].map({True: "Y", False: "N"}))
+    result = validate("covid-severity", frame.drop(columns=["stage", "blood type"]), outcome="critical=icu")
+    assert result.questions == ()

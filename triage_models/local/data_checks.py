@@ -1,5 +1,6 @@
 """What looks wrong with a table's outcomes: a column that knows them, or patients who are not the model's."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -14,9 +15,10 @@ from triage_models.fitting.learner import SEED
 from triage_models.fitting.sample import Sample
 from triage_models.inference.encoding import Encoding, ModelView, features_of
 from triage_models.inference.fitted import FittedSetting
+from triage_models.local.outcomes import events_named
 from triage_models.local.site_data import SiteData
 from triage_models.reports.validation.results import Question
-from triage_models.wording import percent
+from triage_models.wording import listed, percent
 
 ENOUGH_OF_EACH_CLASS = 5000
 
@@ -54,6 +56,18 @@ def _either_way(labels: Values, scores: Values) -> float:
         return 0.5
     area = float(auroc(labels[rows], scores[rows])(np.ones(rows.sum())))
     return max(area, 1 - area)
+
+
+def another_outcome(fitted: FittedSetting, data: SiteData) -> Iterator[Question]:
+    """Any column of yes and no can be given for any outcome, and the sickest patients have them all."""
+    for outcome in fitted.declared.outcomes:
+        header, meant = data.outcome_headers.get(outcome.name, ""), events_named(outcome.label)
+        # "ICU outcome" says how it ended, not where.
+        named = [] if re.search("outcome|status", header, re.IGNORECASE) else events_named(header)
+        # Most of "intensive care or death" is intensive care, so a column of deaths alone is not it.
+        if named and meant and meant[-1] not in named:
+            text = f"Column {quoted(header)} seems to be about {listed(named)}. Does it hold “{outcome.label}”?"
+            yield Question(kind="outcome", text=text, subject=header)
 
 
 def another_setting(fitted: FittedSetting, sample: Sample, *, stops: bool) -> Iterator[Question]:

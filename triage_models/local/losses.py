@@ -119,6 +119,32 @@ def blank_outcomes(fitted: FittedSetting, data: SiteData) -> Iterator[Question]:
         yield Question(kind="blank outcomes", text=text, subject=subject)
 
 
+def months_without_events(fitted: FittedSetting, data: SiteData) -> Iterator[Question]:
+    """At either end of a table, where outcomes were not recorded yet and a no stands for "not known"."""
+    sample, outcome = data.samples[fitted.declared.name], fitted.declared.headline
+    if outcome not in sample.labels:
+        return
+    months, labels = sample.context["month"].to_numpy(), sample.labels[outcome]
+    dated = (months != "") & known(labels)
+    with_events = months[dated & (labels == 1)]
+    if len(with_events) < tolerances.FEWEST_EVENTS:
+        return
+    first, last = min(with_events), max(with_events)
+    for when, rows in ((f"before {first}", dated & (months < first)), (f"after {last}", dated & (months > last))):
+        if not rows.any():
+            continue
+        risks = Prediction(fitted, sample.patients).outcomes[outcome].risk
+        share = risks[rows].sum() / risks[dated].sum()
+        # The chance that every event fell in the other months.
+        if share > tolerances.RATE_MOVED_BY_A_LOSS and (1 - share) ** len(with_events) < tolerances.P_VALUE / 10:
+            header, expected = data.outcome_headers[outcome], len(with_events) * share / (1 - share)
+            text = (
+                f"None of the {rows.sum():,} patients {when} has the outcome in column {quoted(header)}, where the "
+                f"other months suggest {expected:,.0f}. If their outcomes are not known, leave those rows out."
+            )
+            yield Question(kind="blank outcomes", text=text, subject=header)
+
+
 def _would_decide_the_verdict(labels: Values, risks: Values) -> bool:
     """People leave a no blank far more often than a yes, and few risks are high enough to show it."""
     if np.isnan(labels).mean() < tolerances.RATE_MOVED_BY_A_LOSS:

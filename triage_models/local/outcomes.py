@@ -27,6 +27,11 @@ _LIVED |= dict.fromkeys(("discharged", "discharged alive", "discharged home", "h
 _FATES = {"death": _DIED | _LIVED, "death_24h": _LIVED, "icu_or_ed_death": {}}
 # An "Admitted" column says no for a death in the ED, and an "ICU" column for a death on a ward.
 _INCLUDES = {"admission": "icu_or_ed_death", "icu_or_death": "death"}
+_EVENT_WORDS = {
+    "death": r"\bdied?\b|dead|death|deceas|expir|mortal|surviv|alive|\brip\b",
+    "intensive care": r"\b[pm]?i[ct]u\b|\bhdu\b|intensive|critical|ventil|intubat",
+    "admission": r"admi[ts]|hospitali[sz]",
+}
 _STAGES = {
     "AB": ("a", "b", "ab", "a/b", "a or b", "asymptomatic", "mild"),
     "C": ("c", "moderate"),
@@ -94,6 +99,12 @@ def with_those_included(labels: Mapping[str, Values]) -> dict[str, Values]:
         if {wide, narrow} <= labels.keys() and np.nansum(labels[wide]) >= np.nansum(labels[narrow]):
             whole[wide] = np.where(labels[narrow] == 1, 1, labels[wide])
     return whole
+
+
+def events_named(text: str) -> list[str]:
+    """What a header or an outcome's label is about. "ICU admission" and "died during admission" are no admissions."""
+    named = [event for event, words in _EVENT_WORDS.items() if re.search(words, _plain(text))]
+    return named if named == ["admission"] else [event for event in named if event != "admission"]
 
 
 def _plain(cell: object) -> str:

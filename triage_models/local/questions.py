@@ -38,13 +38,15 @@ def questions_about(model: Model, data: SiteData, options: TableOptions, *, to_j
         questions += measurements.units(fitted, data)
         questions += measurements.changed_units(fitted, data)
         questions += data_checks.leaks(fitted, data)
+        questions += data_checks.another_outcome(fitted, data)
+        questions += losses.months_without_events(fitted, data)
         questions += data_checks.other_stages(fitted, sample)
         was_chosen = options.setting or data.header_of("setting") or local_outcomes(model, name)
         questions += data_checks.another_setting(fitted, sample, stops=to_judge and not was_chosen)
-    if to_judge:
-        questions += _dates_of_another_era(model, data, options)
     if data.dates.problem:
         questions.append(Question(kind="dates", text=f"No figures by month. {data.dates.problem}", stops="nothing"))
+    if to_judge:
+        questions += _dates_of_another_era(model, data, options)
     return [question for question in dict.fromkeys(questions) if not options.trusts(question.subject)]
 
 

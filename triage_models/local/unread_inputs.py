@@ -14,6 +14,7 @@ from triage_models.exchange.tables.cells import bare_number
 from triage_models.exchange.tables.column import Resemblance
 from triage_models.inference.encoding import ModelView
 from triage_models.inference.fitted import FittedSetting
+from triage_models.local.outcomes import events_named
 from triage_models.local.site_data import SiteData
 from triage_models.reports.validation.results import Question
 
@@ -96,6 +97,12 @@ def key_inputs(fitted: FittedSetting, data: SiteData, settled: Collection[str]) 
         column: data.cells[place][is_filled(data.cells[place])].head(_CELLS_LOOKED_AT)
         for place, column in enumerate(data.table.columns)
         if absent and not column.inputs and column.role == "value" and column.key.strip().lower() not in settled
+    }
+    # What happened is no input, though "Died" has as many answers as "On oxygen".
+    unknown = {
+        column: cells
+        for column, cells in unknown.items()
+        if not ("death" in events_named(column.key) or "outcome" in column.key.lower())
     }
     for name in absent:
         candidates = [column.key for column, cells in unknown.items() if _could_hold(name, cells, fitted)][:5]

@@ -22,6 +22,7 @@ QuestionKind = Literal[
     "lost rows",
     "lost values",
     "blank outcomes",
+    "outcome",
     "repeats",
     "alike rows",
     "era",

@@ -45,6 +45,7 @@ _OPTIONS: dict[QuestionKind, str] = {
     "lost values": 'Fill in those cells, or leave their column out with --column "HEADER=".',
     "repeats": "Give --repeats first to use each patient's first row, or --repeats keep if each is a visit of its own.",
     "alike rows": 'If they do, keep each one\'s first row, or add a column headed "patient id".',
+    "outcome": "If not, give --outcome another column; a further outcome is given as --outcome NAME=COLUMN.",
     "era": "Give --era pandemic or --era current.",
     "setting": "If so, give --setting major; if not, --setting ed.",
     "dates": "Name the column with --date, and its order with --date-order dmy or mdy.",

@@ -27,6 +27,7 @@ _ADVICE: dict[QuestionKind, str] = {
     "lost values": f"Fill in those cells and choose the file again, or set their column to “Not used” {_CORRECT_IT}.",
     "alike rows": "If they do, keep each one's first row or add a column of ids, and choose the file again.",
     "blank outcomes": "Then choose the file again.",
+    "outcome": "If not, choose another column above.",
     "setting": "Choose it under “Setting” above.",
     "dates": "Choose the column and its order under “Dates” above.",
 }
