@@ -164,3 +164,14 @@ def test_importing_the_routes_loads_nothing_heavy():
     code = "import sys, triage_models.server; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"fastapi", "pandas", "xgboost"} & set(modules)
+
+
+@pytest.mark.parametrize("route", ["/api/v1/assess/trauma", "/cds-services/trauma"])
+@pytest.mark.parametrize("name", ["setting", "era", "SBP"])
+def test_an_input_in_the_query_is_refused_and_not_ignored(client, route, name):
+    response = client.post(route, json=SICK, params={name: "major"})
+    assert response.status_code == 422 and f"{name} would be ignored" in response.json()["detail"]
+
+
+def test_a_gateways_own_query_is_passed_over(client):
+    assert client.post(URL, json=SICK, params={"tenant": "north"}).status_code == 200

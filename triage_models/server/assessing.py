@@ -16,7 +16,14 @@ from triage_models.exchange.json_text import read_json
 from triage_models.inference.assess import assess_patient
 from triage_models.inference.assessment import Assessment, Estimate
 from triage_models.inference.model import Model
-from triage_models.server.endpoints import REFUSALS, CalculatorName, answer, json_body, model_named
+from triage_models.server.endpoints import (
+    REFUSALS,
+    CalculatorName,
+    answer,
+    json_body,
+    model_named,
+    no_inputs_in_the_query,
+)
 from triage_models.server.lanes import LISTS, Lane
 from triage_models.server.schemas import description_of
 from triage_models.server.transport import Refusal, reply
@@ -63,6 +70,7 @@ _PATIENT = {"$ref": "#/components/schemas/Patient"}
 )
 async def assess(calculator: CalculatorName, request: Request) -> Response:
     """One patient gives one result, and a list gives a list in the same order."""
+    no_inputs_in_the_query(request)
     return await answer(request, calculator, _assess_body, _lane_of)
 
 

@@ -8,6 +8,7 @@ from fastapi import HTTPException, Path, Request, Response
 from starlette.concurrency import run_in_threadpool
 
 from triage_models.calculators import CALCULATORS, calculator_named
+from triage_models.clinical.catalogue import find_variable
 from triage_models.errors import InputError
 from triage_models.inference.model import Model
 from triage_models.inference.served import served_model
@@ -38,6 +39,12 @@ def model_named(calculator: str) -> Model:
     except InputError as error:
         raise HTTPException(404, str(error)) from None
     return served_model(calculator)
+
+
+def no_inputs_in_the_query(request: Request) -> None:
+    """The FHIR route takes `?setting=major`. Ignored on another route, it would give another population's risk."""
+    if name := next(filter(find_variable, request.query_params), None):
+        raise HTTPException(422, f"This route reads nothing from the query, so {name} would be ignored.")
 
 
 async def answer(

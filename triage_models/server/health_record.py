@@ -13,7 +13,7 @@ from triage_models.exchange.fhir import cds_hooks, operation_outcome, read_bundl
 from triage_models.exchange.fhir.datatypes import flaw
 from triage_models.exchange.json_text import read_json
 from triage_models.inference.model import Model
-from triage_models.server.endpoints import REFUSALS, CalculatorName, answer, json_body
+from triage_models.server.endpoints import REFUSALS, CalculatorName, answer, json_body, no_inputs_in_the_query
 from triage_models.server.lanes import lane_of_record
 from triage_models.server.transport import Refusal, reply
 
@@ -96,6 +96,7 @@ def discover_services() -> dict[str, Any]:
 )
 async def patient_view(calculator: CalculatorName, request: Request) -> Response:
     """CDS Hooks cards, from the prefetch alone. The request's fhirServer is never called."""
+    no_inputs_in_the_query(request)
     return await answer(request, calculator, _cards, lane_of_record)
 
 
