@@ -143,3 +143,18 @@ def test_inputs_of_one_calculator():
 def test_the_page_of_inputs_is_current():
     page = (Path(__file__).parents[2] / "docs" / "inputs.md").read_text(encoding="utf-8")
     assert run("inputs", "--markdown").stdout == page, "Run: triage-models inputs --markdown > docs/inputs.md"
+
+
+@pytest.mark.parametrize(
+    ("calculator", "column", "advice"),
+    [
+        ("trauma", {}, "“setting” that holds “major”"),
+        ("covid-mortality", {}, "“era” that holds “pandemic”"),
+        ("trauma", {"setting": "major"}, None),
+        ("critical-illness", {}, None),
+    ],
+)
+def test_batch_says_which_setting_it_assumed(tmp_path, calculator, column, advice):
+    pd.DataFrame([{"age": 70, "sbp": 120, "spo2": 95, **column}]).to_csv(tmp_path / "in.csv", index=False)
+    said = run("batch", calculator, str(tmp_path / "in.csv")).stderr
+    assert advice in said if advice else "Every risk is that among" not in said
