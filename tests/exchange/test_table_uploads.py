@@ -48,3 +48,10 @@ def test_numbers_sort_as_numbers_on_the_page():
 def test_a_file_without_rows_scores_none():
     *_, (news, _) = score(Upload("a.csv", b"age,sex,icd10\n"), Corrections(), "trauma")
     assert news["tally"].startswith("Scored 0 of 0 rows")
+
+
+def test_among_rows_in_error_the_error_comes_before_what_would_push_it_off_a_tablet():
+    news = list(score(Upload("a.csv", b"age,sbp,spo2\n70,1200,80\n"), Corrections(), "trauma"))
+    rows = pa.ipc.open_stream(next(content for each, content in news if each.get("attached") == "rows")).read_all()
+    shown = grid(rows, np.arange(1), news[0][0]["columns"])
+    assert shown.column_names[:5] == ["row", "risk", "triage_floor", "error", "red_flags"]

@@ -10,6 +10,7 @@ from sklearn.metrics import roc_auc_score
 
 from triage_models import InputError, assess_table, validate
 from triage_models.local.fictional import fictional_patients
+from triage_models.reports.validation.sentences import verdict_lines
 
 
 def validated(frame, **options):
@@ -173,3 +174,14 @@ def test_the_report_never_goes_over_a_spreadsheet(command, tmp_path):
         assert done.exit_code == 2 and cause in done.stderr
     assert "File exists" in command("sample", "in.html").stderr
     assert (tmp_path / "in.html").read_bytes() == before
+
+
+def test_a_verdict_on_part_of_a_table_says_so(patients):
+    result = validated(patients.assign(sex=patients["sex"].mask(patients.index % 3 == 0, "see notes")))
+    assert "This leaves out 500 of the 1,500 rows. The commonest cause: Sex cannot" in " ".join(verdict_lines(result))
+    assert "leaves out" not in " ".join(verdict_lines(validated(patients)))
+
+
+def test_a_sample_is_never_a_csv_under_another_name(command, tmp_path):
+    done = command("sample", "patients.xlsx")
+    assert done.exit_code == 2 and "ends in .csv" in done.stderr and not list(tmp_path.iterdir())

@@ -1,5 +1,6 @@
 """`triage-models validate`, `recalibrate`, `fit` and `sample`."""
 
+import shlex
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
@@ -161,7 +162,7 @@ def _tell(result: "Localised", output: Path, as_json: bool) -> None:
     from triage_models.reports.validation.sentences import localised_lines
 
     _print(result, localised_lines(result), as_json)
-    say(f"To use it, add --models {output} to serve, assess, batch or validate.", aside=True)
+    say(f"To use it, add --models {shlex.quote(str(output))} to serve, assess, batch or validate.", aside=True)
 
 
 def sample(
@@ -172,6 +173,8 @@ def sample(
     """Write fictional bs-ewm patients with outcomes, to try validate, recalibrate and fit on."""
     from triage_models.local.fictional import fictional_patients
 
+    if output.suffix.lower() in (".xlsx", ".xlsm", ".xls"):
+        raise InputError(f"The sample is a CSV file. Give a name that ends in .csv, not {output.name}.")
     with output.open("x", encoding="utf-8", newline="") as file:
         fictional_patients(rows, seed).to_csv(file, index=False, float_format="%g")
     say(f"Wrote {rows:,} fictional patients to {output}. A model fitted on them must never be used for real ones.")

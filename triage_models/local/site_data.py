@@ -196,7 +196,7 @@ def _outcomes_and_settings(model: Model, samples: dict[str, Sample], headers: di
 def _without_values(errors: NDArray[np.object_]) -> Reasons:
     """Each row's first error, less the cell that it quotes."""
     index, distinct = pd.factorize(errors)
-    subjects = (re.split(r": |“", error, maxsplit=1) for error in distinct)
+    subjects = (re.split(r": |“| \(\w+\)(?=: )", error, maxsplit=1) for error in distinct)
     reasons = [f"{subject.strip()} cannot be used as typed." if rest else subject for subject, *rest in subjects]
     return np.array(reasons, dtype=object)[index]
 

@@ -20,7 +20,7 @@ from triage_models.inference.model import Model
 from triage_models.local.updating import FROM_SCRATCH, Update
 from triage_models.paths import SHIPPED_MODELS
 from triage_models.reports.validation.results import Change
-from triage_models.reports.validation.sentences import part_name
+from triage_models.reports.validation.sentences import part_name, setting_name
 from triage_models.wording import listed
 
 # The name is shown with every result, in pages, notes and other programs' Markdown.
@@ -118,7 +118,7 @@ def _still_shipped(calculator: Calculator, local: Mapping[str, Collection[str]])
     for setting in calculator.settings[:1] if calculator.site_population else calculator.settings:
         own = local.get(_stored_as(calculator, setting.name), ())
         if not own:
-            yield f"the {setting.name} setting"
+            yield f"the {setting_name(calculator, setting.name)}"
             continue
         for outcome in setting.outcomes:
             if outcome.name not in own:

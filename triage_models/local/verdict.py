@@ -67,7 +67,7 @@ def _ranking_faults(here: Performance, expected_auroc: float | None) -> Iterator
             "right column, and that each row's values are one patient's."
         )
     elif expected_auroc and auroc.high < expected_auroc and auroc.value < expected_auroc - tolerances.AUROC_LOSS:
-        yield f"It ranks these patients worse than it should: AUROC {auroc}, against {expected_auroc:.3f}."
+        yield f"It ranks these patients worse than it should: AUROC {auroc}, where {expected_auroc:.3f} was expected."
     for other in here.comparisons:
         if other.auroc.low > other.model_auroc.value and other.model_auroc.high < other.auroc.value:
             yield f"{other.score} alone ranks them better: AUROC {other.auroc}, against {other.model_auroc}."

@@ -32,6 +32,7 @@ A_SELECTION = (
     "for."
 )
 
+_MANY_ROWS = 0.1
 _COMMANDS: dict[Verdict, str] = {"recalibrate": "recalibrate", "refit": "fit"}
 _NAME_THE_COLUMN = 'Say what a column holds with --column "HEADER=INPUT (UNIT)"'
 _OPTIONS: dict[QuestionKind, str] = {
@@ -55,7 +56,12 @@ _OPTIONS: dict[QuestionKind, str] = {
 def part_name(calculator: Calculator, setting: str, label: str) -> str:
     if len(calculator.settings) == 1 or calculator.site_population:
         return label
-    return f"{label} ({setting} setting)"
+    return f"{label} ({setting_name(calculator, setting)})"
+
+
+def setting_name(calculator: Calculator, setting: str) -> str:
+    """Adults and children are no setting that anyone chooses."""
+    return f"{setting} {calculator.chooser}" if calculator.chooser else setting
 
 
 def figures(performance: Performance) -> dict[str, Measured | None]:
@@ -74,7 +80,7 @@ def judged(result: ValidationResult) -> list[tuple[str, OutcomeResult]]:
     for setting in result.settings:
         for each in setting.outcomes:
             if calculator.site_population and len(result.settings) > 1:
-                named.append((f"{each.label} ({setting.setting} {calculator.chooser})", each))
+                named.append((f"{each.label} ({setting_name(calculator, setting.setting)})", each))
             else:
                 named.append((part_name(calculator, setting.setting, each.label), each))
     return named
@@ -90,6 +96,8 @@ def verdict_lines(result: ValidationResult) -> Iterator[str]:
     for name, each in outcomes:
         reasons = " ".join(each.reasons)
         yield f"{name}: {each.verdict}. {reasons}" if len(outcomes) > 1 else reasons
+    if outcomes and (lost := result.rows - result.patients) > _MANY_ROWS * result.rows:
+        yield f"This leaves out {lost:,} of the {result.rows:,} rows. The commonest cause: {result.left_out[0].reason}"
     yield NEXT_STEP[result.verdict]
 
 

@@ -94,8 +94,12 @@ def grid(shown: pa.Table, places: NDArray[np.intp], columns: Sequence[Column]) -
     percentages = [risk and float(percent(risk).split()[-1].removesuffix("%")) for risk in shown["risk"].to_pylist()]
     own = {name: _sortable(shown[name]) for name in shown.column_names if name.startswith(OWN)}
     inputs = {name: _readable(name, shown[name]) for name in shown.column_names if name.startswith(INPUT)}
-    errors = ["error"] if any(shown["error"].to_pylist()) else []
-    results = {name: shown[name] for name in ("triage_floor", "red_flags", "band", "provisional", *errors)}
+    errors, names = shown["error"].to_pylist(), ["triage_floor", "red_flags", "band", "provisional"]
+    if all(errors):
+        names = ["triage_floor", "error", "red_flags"]
+    elif any(errors):
+        names.append("error")
+    results = {name: shown[name] for name in names}
     leading = {"row": places + 1, "risk": pa.array(percentages, pa.float64())}
     if not columns[0].used:
         leading[f"{OWN}0"] = own[f"{OWN}0"]

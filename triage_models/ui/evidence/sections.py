@@ -94,10 +94,11 @@ def _subgroups(subject: Subject) -> None:
         with column:
             show(evidence_curves.subgroup_chart, evidence.subgroups, measure, marks[measure])
     st.markdown(tables.subgroup_table(evidence.subgroups))
+    if any(each.kind == "Inputs" for each in evidence.subgroups):
+        st.caption("“Bedside only” is the same patients without blood tests, X-ray or injury codes.")
     st.caption(
-        "“Bedside only” is the same patients without blood tests, X-ray or injury codes, where the model can do "
-        "without them. A group of fewer than ten is left out. Where the model was tested on one hospital at a time, "
-        "the intervals also allow for the differences between hospitals."
+        "A group of fewer than ten is left out. Where the model was tested on one hospital at a time, the intervals "
+        "also allow for the differences between hospitals."
     )
 
 
