@@ -231,3 +231,11 @@ def test_several_calculators_share_one_folder(command, tmp_path):
 def test_the_shipped_models_are_never_the_output():
     with pytest.raises(ModelError, match="holds the shipped models"):
         recalibrate("bs-ewm", pd.DataFrame(), outcome="outcome", output=SHIPPED_MODELS, replace=True)
+
+
+@pytest.mark.parametrize(("year", "is_said"), [("2020", True), ("2024", False)])
+def test_every_result_says_that_a_site_model_is_at_the_pandemics_level(patients, tmp_path, year, is_said):
+    patients["admission date"] = patients["admission date"].str.replace("2024", year)
+    recalibrate("bs-ewm", patients, outcome="outcome", output=tmp_path)
+    statement = assess("bs-ewm", age=70, crp=90, models=tmp_path).statement
+    assert ("100% from the pandemic, so its risks are too high" in statement) == is_said

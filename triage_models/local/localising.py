@@ -91,6 +91,9 @@ def _localised(
         raise InputError(" ".join(["No model is written until this is settled.", *stopping]))
     if calculator.site_population and len(data.samples) > 1:
         raise InputError(f"A site model has one level, and these rows are of {listed(list(data.samples))}. Keep one.")
+    # Whoever reads a result at the bedside never saw this command's cautions.
+    share = _share_from_the_pandemic(in_use, data)
+    when = f" ({share:.0%} from the pandemic, so its risks are too high for a patient today)" if share else ""
     updates, passed_over = {}, []
     for name, sample in data.samples.items():
         base = starting_point(start, name)
@@ -104,7 +107,7 @@ def _localised(
             passed_over += _not_learned(design, sample)
         else:
             design = _recalibration(base, sample, outcomes)
-        updates[name] = update(design, in_use, sample, site)
+        updates[name] = update(design, in_use, sample, site, when)
         _refuse_chance(updates[name].changes[0].new.auroc, "The new model", "so it is not written")
         # A further outcome may have too few events to beat chance, but it must not go against it.
         for change in (each for each in updates[name].changes if each.old.auroc.high < 0.5):
@@ -146,10 +149,15 @@ def _cautions(in_use: Model, data: SiteData, changes: Sequence[Change]) -> Itera
         yield ALREADY_LOCAL
     if in_use.calculator.chooser == "era":
         yield "A site model is at the level of its own patients, whichever era is chosen when it is used."
-        years = data.dates.years[known(data.dates.years)]
-        share = (years <= LAST_PANDEMIC_YEAR).mean() if len(years) else float("pandemic" in data.samples)
-        if share > tolerances.OTHER_ERA:
-            yield f"{share:.0%} of these patients are from the pandemic, so its risks will be too high for one today."
+    if share := _share_from_the_pandemic(in_use, data):
+        yield f"{share:.0%} of these patients are from the pandemic, so its risks will be too high for one today."
+
+
+def _share_from_the_pandemic(model: Model, data: SiteData) -> float:
+    """0 where it is too small to matter."""
+    years = data.dates.years[known(data.dates.years)]
+    share = float((years <= LAST_PANDEMIC_YEAR).mean() if len(years) else "pandemic" in data.samples)
+    return share if model.calculator.chooser == "era" and share > tolerances.OTHER_ERA else 0
 
 
 def _with_enough_events(method: _Method, base: FittedSetting, sample: Sample) -> tuple[tuple[str, ...], list[str]]:

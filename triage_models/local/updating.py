@@ -38,7 +38,7 @@ class Update:
     """Stages that the table lacks, moved with the headline."""
 
 
-def update(design: Recalibration | Refit, in_use: Model, sample: Sample, site: str) -> Update:
+def update(design: Recalibration | Refit, in_use: Model, sample: Sample, site: str, when: str) -> Update:
     setting, labels = design.setting, labels_at_risk(design.base, sample)
     held_out, new = _held_out(design, sample, site), design.fit(sample)
     as_it_was = replace(held_out, fits=[in_use.settings[setting.name]])
@@ -49,10 +49,10 @@ def update(design: Recalibration | Refit, in_use: Model, sample: Sample, site: s
         old, fitted = design.base.outcomes[name], new.outcomes[name]
         method = _method(design, old, fitted)
         if method == FROM_SCRATCH:
-            fitted_on, tested_before = f"patients at {site}", set()
+            fitted_on, tested_before = f"patients at {site}{when}", set()
         else:
             how = "recalibrated" if method.startswith("recalibrated") else "refitted"
-            fitted_on = f"{old.card.training.fitted_on}, then {how} on {sample.size:,} patients at {site}"
+            fitted_on = f"{old.card.training.fitted_on}, then {how} on {sample.size:,} patients at {site}{when}"
             tested_before = {*old.inputs} - {*old.card.training.untested}
         fitted = documented(name, fitted, [held_out], [after.performance], fitted_on)
         untested = tuple(each for each in fitted.card.training.untested if each not in tested_before)
