@@ -10,6 +10,7 @@ from sklearn.metrics import roc_auc_score
 
 from triage_models import InputError, assess_table, validate
 from triage_models.local.fictional import fictional_patients
+from triage_models.reports.validation.sentences import verdict_lines
 
 
 def validated(frame, **options):
@@ -101,7 +102,6 @@ def test_stages_do_not_judge_the_gauge():
 
 
 def test_trauma_is_judged_in_each_patients_setting():
-    assert "give the setting as major" in validate("trauma", injured(), outcome="died").questions[0]
     frame = pd.concat([injured(300).assign(setting="ed"), injured(500)])
     result = validate("trauma", frame, outcome="died", setting="major")
     assert {each.setting: each.patients for each in result.settings} == {"ed": 300, "major": 500}
@@ -124,10 +124,33 @@ def test_a_file_in_another_encoding_is_told_the_option(command, patients):
 
 
 def test_outcomes_that_disagree_are_left_out():
-    frame = injured()
-    frame.loc[0, ["died", "icu"]] = 1, 0
-    (left_out,) = validate("trauma", frame, outcome=["died", "icu_or_death=icu"]).left_out
+    frame = injured().assign(early=0)
+    frame.loc[0, ["died", "early"]] = 0, 1
+    (left_out,) = validate("trauma", frame, outcome=["died", "death_24h=early"], setting="major").left_out
     assert left_out.rows == (1,) and "disagree" in left_out.reason
+
+
+@pytest.mark.parametrize(
+    ("calculator", "frame", "narrow", "name", "wide", "options"),
+    [
+        ("critical-illness", at_triage(), "icu", "admission", "admitted", {}),
+        ("trauma", injured(), "died", "icu_or_death", "icu", {"setting": "ed"}),
+    ],
+    ids=["a death in the ED is not admitted", "a death on a ward never reached intensive care"],
+)
+def test_a_death_counts_for_the_outcome_that_includes_it(calculator, frame, narrow, name, wide, options):
+    as_recorded = frame.assign(**{wide: frame[wide].astype(int).mask((frame[narrow] == 1) & (frame.index % 4 == 0), 0)})
+    result = validate(calculator, as_recorded, outcome=[narrow, f"{name}={wide}"], **options)
+    assert result.left_out == ()
+    assert [each.events for each in result.settings[0].outcomes] == [frame[narrow].sum(), frame[wide].sum()]
+    swapped = validate(calculator, frame, outcome=[wide, f"{name}={narrow}"], **options)
+    assert swapped.verdict == "no verdict yet" and "disagree" in swapped.left_out[0].reason
+
+
+def test_rip_and_home_are_outcomes(patients):
+    died = patients["outcome"] == "died"
+    result = validated(patients.assign(outcome=np.where(died, "RIP", "Home")))
+    assert result.settings[0].outcomes[0].events == died.sum()
 
 
 def test_the_report_holds_no_patient_and_no_markup_of_theirs(command, patients, tmp_path):
@@ -151,3 +174,14 @@ def test_the_report_never_goes_over_a_spreadsheet(command, tmp_path):
         assert done.exit_code == 2 and cause in done.stderr
     assert "File exists" in command("sample", "in.html").stderr
     assert (tmp_path / "in.html").read_bytes() == before
+
+
+def test_a_verdict_on_part_of_a_table_says_so(patients):
+    result = validated(patients.assign(sex=patients["sex"].mask(patients.index % 3 == 0, "see notes")))
+    assert "This leaves out 500 of the 1,500 rows. The commonest cause: Sex cannot" in " ".join(verdict_lines(result))
+    assert "leaves out" not in " ".join(verdict_lines(validated(patients)))
+
+
+def test_a_sample_is_never_a_csv_under_another_name(command, tmp_path):
+    done = command("sample", "patients.xlsx")
+    assert done.exit_code == 2 and "ends in .csv" in done.stderr and not list(tmp_path.iterdir())

@@ -1,5 +1,6 @@
 """What looks wrong with a table's outcomes: a column that knows them, or patients who are not the model's."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -14,9 +15,10 @@ from triage_models.fitting.learner import SEED
 from triage_models.fitting.sample import Sample
 from triage_models.inference.encoding import Encoding, ModelView, features_of
 from triage_models.inference.fitted import FittedSetting
+from triage_models.local.outcomes import events_named
 from triage_models.local.site_data import SiteData
 from triage_models.reports.validation.results import Question
-from triage_models.wording import percent
+from triage_models.wording import listed, percent
 
 ENOUGH_OF_EACH_CLASS = 5000
 
@@ -56,18 +58,34 @@ def _either_way(labels: Values, scores: Values) -> float:
     return max(area, 1 - area)
 
 
-def other_patients(fitted: FittedSetting, sample: Sample) -> Iterator[Question]:
-    """Signs that these patients, or their outcomes, are not what the calculator means."""
+def another_outcome(fitted: FittedSetting, data: SiteData) -> Iterator[Question]:
+    """Any column of yes and no can be given for any outcome, and the sickest patients have them all."""
+    for outcome in fitted.declared.outcomes:
+        header, meant = data.outcome_headers.get(outcome.name, ""), events_named(outcome.label)
+        # "ICU outcome" says how it ended, not where.
+        named = [] if re.search("outcome|status", header, re.IGNORECASE) else events_named(header)
+        # Most of "intensive care or death" is intensive care, so a column of deaths alone is not it.
+        if named and meant and meant[-1] not in named:
+            text = f"Column {quoted(header)} seems to be about {listed(named)}. Does it hold “{outcome.label}”?"
+            yield Question(kind="outcome", text=text, subject=header)
+
+
+def another_setting(fitted: FittedSetting, sample: Sample, *, stops: bool) -> Iterator[Question]:
+    """A trauma registry, set against everyone who comes with an injury, would condemn a model that is right for it."""
     declared, calculator = fitted.declared, fitted.calculator
     if calculator.chooser == "setting" and declared is calculator.settings[0] and declared.headline in sample.labels:
         labels, other = sample.labels[declared.headline], calculator.settings[1]
         events, rate = np.nansum(labels), float(np.nanmean(labels))
         if events >= tolerances.FEWEST_EVENTS and rate > tolerances.MOST_IN_A_GENERAL_SETTING:
             text = (
-                f"{percent(rate)} had the outcome, which is a lot for {declared.population}. If they are "
-                f"{other.population}, give the setting as {other.name}."
+                f"{percent(rate)} had the outcome, which is a lot for {declared.population}. Are they "
+                f"{other.population}?"
             )
-            yield Question(kind="setting", text=text, stops="nothing")
+            yield Question(kind="setting", text=text, stops="verdict" if stops else "nothing")
+
+
+def other_stages(fitted: FittedSetting, sample: Sample) -> Iterator[Question]:
+    declared = fitted.declared
     for outcome in declared.outcomes:
         if outcome.name in sample.labels:
             decided = sample.patients.anyone_of(sample.patients.meeting(outcome.certain_when).values())
