@@ -158,3 +158,4 @@ def test_batch_says_which_setting_it_assumed(tmp_path, calculator, column, advic
     pd.DataFrame([{"age": 70, "sbp": 120, "spo2": 95, **column}]).to_csv(tmp_path / "in.csv", index=False)
     said = run("batch", calculator, str(tmp_path / "in.csv")).stderr
     assert advice in said if advice else "Every risk is that among" not in said
+    assert "too high for a patient today" not in said

@@ -174,3 +174,16 @@ def test_zero_and_no_are_not_blanks():
 def test_a_small_value_is_shown_in_full():
     assert VARIABLES["procalcitonin"].show(0.05) == "0.05 ng/mL"
     assert VARIABLES["temperature"].show(38.5) == "38.5 °C"
+
+
+@pytest.mark.parametrize(
+    ("typed", "mechanism"),
+    [
+        ("Road traffic injury (motorcyclist)", "motorcycle"),
+        ("RTA - pedestrian", "other_traffic"),
+        ("MVC, driver", "car"),
+        ("Road traffic injury (unspecified)", "unspecified_traffic"),
+    ],
+)
+def test_a_mechanism_may_name_its_road_user(typed, mechanism):
+    assert VARIABLES["mechanism"].parse(typed) == mechanism

@@ -11,27 +11,44 @@ SETTING = Choice(
     hint="Keep to any ED injury, however grave; admitted major trauma is the far higher death rate of four Indian "
     "referral hospitals in 2013-15, for places with like resources.",
 )
+_TRAFFIC = ("rta", "rtc", "rti", *(f"road traffic {event}" for event in ("accident", "collision", "injury")))
+_CAR_CRASH = ("car accident", "car crash", "mvc", "mva", "motor vehicle crash", "motor vehicle collision")
+
+
+def _on_the_road(*users: str) -> tuple[str, ...]:
+    """Registries put the road user after the kind: "Road traffic injury (motorcyclist)", "MVC - driver"."""
+    kinds = (*_TRAFFIC, *_CAR_CRASH)
+    forms = ("{} ({})", "{} - {}", "{}, {}", "{}: {}", "{} {}")
+    return tuple(form.format(kind, user) for form in forms for kind in kinds for user in users)
+
+
 MECHANISM = Choice(
     "mechanism",
     "Mechanism",
     (
+        Option("car", "car", (*_CAR_CRASH, *_on_the_road("car", "driver", "passenger", "occupant"))),
         Option(
-            "car", "car", ("car accident", "car crash", "mvc", "mva", "motor vehicle crash", "motor vehicle collision")
+            "bicycle",
+            "bicycle",
+            ("bike", "bike accident", "cyclist", "bicyclist", *_on_the_road("bicycle", "cyclist", "bicyclist")),
         ),
-        Option("bicycle", "bicycle", ("bike", "bike accident", "cyclist")),
-        Option("motorcycle", "motorcycle", ("motorcycle accident", "motorbike", "mcc")),
+        Option(
+            "motorcycle",
+            "motorcycle",
+            ("motorcycle accident", "motorbike", "mcc", "motorcyclist", *_on_the_road("motorcycle", "motorcyclist")),
+        ),
         Option(
             "other_traffic",
             "pedestrian or other traffic",
-            ("other traffic accident", "pedestrian", "pedestrian struck", "hit by car", "railway injury", "scooter"),
+            (
+                *("other traffic accident", "pedestrian", "pedestrian struck", "hit by car", "railway injury"),
+                *("scooter", *_on_the_road("pedestrian", "other")),
+            ),
         ),
         Option(
             "unspecified_traffic",
             "traffic, unspecified",
-            (
-                *("unspecified traffic accident", "traffic", "rta", "rtc", "rti", "traffic accident"),
-                *("road traffic accident", "road traffic collision", "road traffic injury"),
-            ),
+            ("unspecified traffic accident", "traffic", "traffic accident", *_TRAFFIC, *_on_the_road("unspecified")),
         ),
         Option("fall", "fall", ("fell", "glf", "ground level fall", "fall from height", "fall from standing")),
         Option("slip", "slip or trip", ("slipped", "trip")),

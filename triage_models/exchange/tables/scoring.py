@@ -93,12 +93,14 @@ class Scoring:
     def account(self) -> Iterator[str]:
         """What the risks are, in sentences."""
         yield from (f"Your column {quoted(old)} is kept as {quoted(new)}." for old, new in self.renamed.items())
-        settings = [fitted.declared for fitted in self.model.settings.values()]
-        for setting in settings:
+        settings, chooser = list(self.model.settings.values()), self.model.calculator.chooser
+        if chooser and not any(chooser in column.inputs for column in self.table.columns if column.used):
+            del settings[1:]
+        for setting in (fitted.declared for fitted in settings):
             happens = setting.outcome(setting.headline).happens
             where = f"For {self.model.calculator.setting_label(setting.name)}, risk" if len(settings) > 1 else "Risk"
             yield f"{where} is the share who {happens}, among {setting.population}."
-        yield from dict.fromkeys(fitted.caveat for fitted in self.model.settings.values())
+        yield from dict.fromkeys(fitted.caveat for fitted in settings)
 
     def tally(self) -> str:
         verb = "has" if self.failed == 1 else "have"
