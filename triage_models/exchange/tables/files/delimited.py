@@ -164,9 +164,11 @@ class _Parser:
                     # A cell of several lines may end in the next piece.
                     unfinished = text
                     continue
-            lines_before += text.count("\n") or text.count("\r")
+            lines = text.count("\n") or text.count("\r")
+            lines_before += lines
             unfinished, failure, skip = "", None, 0
-            yield _without_empty_rows(self._with_swallowed_rows(table) if '"' in text else table)
+            has_a_row_a_line = lines + (not text.endswith("\n")) == len(table)
+            yield _without_empty_rows(table if has_a_row_a_line else self._with_swallowed_rows(table))
         if failure:
             raise failure
 
