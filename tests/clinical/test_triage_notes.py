@@ -18,7 +18,10 @@ def outcome(age, complaint):
     return "shown" if read_complaint(complaint).unknown else "quiet"
 
 
-@pytest.mark.parametrize(("kind", "right"), [("flag", {"flag"}), ("shown", {"flag", "shown"}), ("quiet", {"quiet"})])
+@pytest.mark.parametrize(
+    ("kind", "right"),
+    [("flag", {"flag"}), ("shown", {"flag", "shown"}), ("quiet", {"quiet"}), ("unflagged", {"shown", "quiet"})],
+)
 def test_notes(kind, right):
     assert [text for expected, age, text in NOTES if expected == kind and outcome(age, text) not in right] == []
 
