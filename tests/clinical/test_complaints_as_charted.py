@@ -72,7 +72,9 @@ def test_a_sugar_that_is_grave_in_either_unit_is_flagged_without_a_value():
 
 
 def test_a_year_that_may_be_the_time_of_a_grave_event_is_shown():
-    assert read_complaint("overdose 2015, vomiting").unknown == ("2015",)
+    assert read_complaint("seizure 2015, vomiting").unknown == ("2015",)
+    assert read_complaint("overdose 2015, earache").unknown == ("2015",)
+    assert read_complaint("seizure aged 2, none since, earache").unknown == ("aged 2",)
     assert read_complaint("stroke at 2015, vomiting").past == read_complaint("stroke 2015").past == ()
 
 

@@ -15,7 +15,16 @@ PHRASES = [(key, term) for key, term in TERMS if tuple(term.split("+")) not in l
 
 def test_keys_are_unique_and_tags_are_known():
     assert len(COMPLAINTS) == len(COMPLAINT_ENTRIES)
-    assert set().union(*TAGS.values()) == {"red flag", "level 1", "trauma", "covid", "condition", "event", "details"}
+    assert set().union(*TAGS.values()) == {
+        "red flag",
+        "level 1",
+        "trauma",
+        "covid",
+        "condition",
+        "event",
+        "episode",
+        "details",
+    }
 
 
 def test_a_label_reads_as_its_complaint_alone_and_after_another():

@@ -2,9 +2,10 @@
 
 from itertools import groupby
 
+from triage_models.clinical.complaints.dates import dates_of
 from triage_models.clinical.complaints.denials import denied_findings
 from triage_models.clinical.complaints.findings import Finding, covered_by, find, unlisted
-from triage_models.clinical.complaints.history import dated_findings, listed_findings
+from triage_models.clinical.complaints.history import listed_findings
 from triage_models.clinical.complaints.reader import MAX_LENGTH, tokens_of
 from triage_models.clinical.complaints.spelling import plain
 from triage_models.clinical.complaints.tokens import Token
@@ -27,7 +28,8 @@ def affirmed_text(text: str, *, with_history: bool = False) -> str:
     phrases = _phrases(tokens)
     dropped = {*denied_findings(tokens, phrases), *listed_findings(tokens, phrases, "family")}
     if not with_history:
-        dropped |= {*listed_findings(tokens, phrases, "history"), *dated_findings(tokens, phrases)}
+        dropped.update(listed_findings(tokens, phrases, "history"))
+        dropped.update(each for each, date in dates_of(plain_text, tokens, phrases).items() if date.is_long_ago)
     places = covered_by(dropped)
     for is_dropped, run in groupby(reversed(range(len(tokens))), places.__contains__):
         if is_dropped:

@@ -23,6 +23,7 @@ _SEPARATORS = {
     "signs",
     "history",
     "family",
+    "long_ago",
 }
 VITAL_SITES = {"airway", "breathing", "throat", "swallowing", "speech", "consciousness", "brain", "heart", "vision"}
 _IDLE_ALONE = {"one_side", "check", "intake", "urine", "weight", "sleep", "muscle", "hearing", "arm", "leg"}

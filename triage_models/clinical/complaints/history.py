@@ -1,60 +1,97 @@
 """Which findings lie in the past, or are a relative's. In doubt, a grave complaint is today's."""
 
-from collections.abc import Callable
+import re
 
+from triage_models.clinical.complaints.dates import Date, Dates, When
 from triage_models.clinical.complaints.findings import Finding
 from triage_models.clinical.complaints.lists import Item, ends_phrase, just_before, list_after, padding_beside
 from triage_models.clinical.complaints.tokens import Token
-from triage_models.clinical.complaints.vocabulary import TAGS
+from triage_models.clinical.complaints.vocabulary import DOUBT_WORDS, TAGS
 
-_IN_A_DATE = {("time",), ("everyday",), ("no_denial",)}
+_AGAIN = re.compile(rf"\b(?<!would )(?:{DOUBT_WORDS['again']})\b")
+_OVER = re.compile(rf"\b(?<!not )(?:{DOUBT_WORDS['over']})\b")
+_MAY_BE_TODAY = (When.YEAR_OR_TIME, When.AT_AN_AGE)
+_HURT_GROUPS = {"minor_injury", "musculoskeletal"}
+_MINOR_GROUPS = {*_HURT_GROUPS, "skin", "eye_ear_or_mouth", "cough_or_cold", "care_visit"}
+# Minor by their group, but what an emergency may leave behind.
+_AFTERMATH = {
+    *("hives", "facial_swelling", "hoarseness", "muffled_voice", "trismus", "stiff_neck", "photophobia", "rib_pain"),
+    *("visual_disturbance", "double_vision", "head_laceration", "facial_laceration", "facial_injury", "neck_pain"),
+    *("back_pain", "puncture_wound", "insect_bite", "animal_bite", "swallowed_object", "exposure"),
+}
+_OF_TODAY = {"has", "just had"}
 
 
-def past_findings(tokens: list[Token], findings: list[Finding]) -> set[Finding]:
+def past_findings(text: str, tokens: list[Token], findings: list[Finding], dates: Dates) -> set[Finding]:
     """The findings that are history. A symptom never is: "h/o chest pain" is how many chart today's complaint."""
-    dated = dated_findings(tokens, findings)
-    reached = listed_findings(tokens, findings, "history") + dated
-    certain, events = _tagged(reached, "condition") | _tagged(dated, "event"), _tagged(reached, "event")
+    listed = listed_findings(tokens, findings, "history")
+    dated = [each for each in findings if each in dates and dates[each].is_long_ago]
+    certain, events = _tagged(listed + dated, "condition") | _tagged(dated, "event"), _tagged(listed + dated, "event")
     # A bare 2015 may be the time of the only complaint. An injury of some months ago may still matter.
-    timed = set(dated_findings(tokens, findings, lambda cue: cue.names == ("or_clock_time",)))
-    years_ago = dated_findings(tokens, findings, lambda cue: "mo" not in cue.text)
-    injuries = {each for each in years_ago if each.complaint.suggests == "trauma" or each.complaint.key == "syncope"}
+    timed = {each for each in dated if dates[each].when is When.YEAR_OR_TIME}
+    injuries = {each for each in dated if dates[each].when is not When.MONTHS_AGO and _is_injury(each)}
     certain, events = (certain | injuries) - timed, events | (timed & (certain | injuries))
-    return certain | events if set(findings) - certain - events else certain
+    past = certain | events if set(findings) - certain - events else certain
+    loose = {each for each in findings if each in dates and _seems_over(text, tokens, each, dates[each])}
+    # The fever of an old febrile seizure is over too.
+    starts = {each.start for each in loose}
+    loose |= {each for each in findings if each.end + 1 in starts and tokens[each.end].text == "febrile"}
+    others = set(findings) - past - loose
+    is_minor = bool(loose or timed) and _is_a_minor_visit(text, others)
+    # "Stabbed 2015, cut to arm"
+    if not is_minor or any(each.complaint.group in _HURT_GROUPS for each in others):
+        past -= {each for each in timed - set(listed) if each.complaint.red_flag and _is_charted_with_a_time(each)}
+    return past | loose if is_minor else past
 
 
-def family_findings(tokens: list[Token], findings: list[Finding]) -> set[Finding]:
+def _is_charted_with_a_time(finding: Finding) -> bool:
+    return finding.complaint.group in ("major_trauma", "poisoning")
+
+
+def _is_injury(finding: Finding) -> bool:
+    return finding.complaint.suggests == "trauma" or finding.complaint.key == "syncope"
+
+
+def _seems_over(text: str, tokens: list[Token], finding: Finding, date: Date) -> bool:
+    """Whether an emergency is dated less surely: "anaphylaxis to nuts as a child", "seizure aged 2, none since"."""
+    if not finding.complaint.red_flag or not date.is_of_it or date.when is When.WEEKS_AGO:
+        return False
+    if _is_now(tokens, finding) or (date.when in _MAY_BE_TODAY and not _OVER.search(text)):
+        return False
+    tags = TAGS[finding.complaint.key]
+    is_an_episode = "episode" in tags or _is_injury(finding) or tokens[finding.start].state == "intubated"
+    return "event" in tags or "condition" in tags or (is_an_episode and date.when is not When.MONTHS_AGO)
+
+
+def _is_a_minor_visit(text: str, others: set[Finding]) -> bool:
+    """Whether the visit is for something else, which is minor, and nothing hints that the old trouble is back."""
+    today = [each.complaint for each in others if each.complaint.key != "diabetes"]
+    is_minor = all(each.group in _MINOR_GROUPS and each.key not in _AFTERMATH and not each.red_flag for each in today)
+    return bool(today) and is_minor and not _AGAIN.search(text)
+
+
+def family_findings(tokens: list[Token], findings: list[Finding], dates: Dates) -> set[Finding]:
     """The findings that are someone else's illness."""
     reached = listed_findings(tokens, findings, "family")
-    return _tagged(reached, "condition") | _tagged(reached, "event")
+    illnesses = _tagged(reached, "condition") | _tagged(reached, "event")
+    # After a complaint, the note is already about someone: "anxious, dad just had a heart attack".
+    if not reached or reached[0] != findings[0]:
+        return illnesses
+    undated = {each for each in illnesses if each not in dates or dates[each].when in _MAY_BE_TODAY}
+    return illnesses - {each for each in undated if _may_be_the_patient(tokens, each)}
 
 
-def doubtful_dates(tokens: list[Token], past: list[Finding]) -> list[str]:
-    """Each number taken for the year of a grave event, where it may have been the time: "overdose 2015, vomiting"."""
-    events = [finding for finding in _tagged(past, "event") if finding.complaint.red_flag]
-    return [
-        token.text
-        for position, token in enumerate(tokens)
-        if token.names == ("or_clock_time",) and just_before(tokens, events, position)
-    ]
+def _may_be_the_patient(tokens: list[Token], finding: Finding) -> bool:
+    """Whoever brings a patient says "my son has anaphylaxis" or "my wife had a seizure"."""
+    cue = next((token.text for token in reversed(tokens[: finding.start]) if token.kind == "family"), "")
+    is_sudden = cue == "had" and "event" in TAGS[finding.complaint.key]
+    return finding.complaint.red_flag and (cue in _OF_TODAY or is_sudden)
 
 
-def dated_findings(
-    tokens: list[Token], findings: list[Finding], test: Callable[[Token], object] = bool
-) -> list[Finding]:
-    return [
-        finding
-        for position, token in enumerate(tokens)
-        if token.kind == "long_ago" and test(token)
-        for finding in just_before(tokens, findings, _start_of_date(tokens, position))
-    ]
-
-
-def _start_of_date(tokens: list[Token], position: int) -> int:
-    """Where "x2 about three years ago" or "back in March 2019" begins."""
-    while position and (tokens[position - 1].kind == "number" or tokens[position - 1].names in _IN_A_DATE):
-        position -= 1
-    return position
+def doubtful_dates(past: list[Finding], dates: Dates) -> list[str]:
+    """Each year or age that put a grave event in the past, and may be today's: "seizure 2015, headache"."""
+    events = [each for each in past if each.complaint.red_flag and "condition" not in TAGS[each.complaint.key]]
+    return [dates[each].typed for each in events if each in dates and dates[each].when in _MAY_BE_TODAY]
 
 
 def listed_findings(tokens: list[Token], findings: list[Finding], cue: str) -> list[Finding]:

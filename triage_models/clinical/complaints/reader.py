@@ -9,6 +9,7 @@ from typing import NamedTuple
 from triage_models.clinical.complaints import scope
 from triage_models.clinical.complaints.answers import with_answers
 from triage_models.clinical.complaints.context import in_context
+from triage_models.clinical.complaints.dates import dates_of
 from triage_models.clinical.complaints.findings import Finding, find
 from triage_models.clinical.complaints.gestation import GESTATION, gestations
 from triage_models.clinical.complaints.history import doubtful_dates
@@ -108,8 +109,9 @@ def _read(text: str) -> tuple[ParsedComplaint, list[Token], list[Finding]]:
     tokens, corrected = tokenize(plain_text, stretches)
     tokens = with_answers(in_context(tokens, plain_text))
     findings, unused = find(tokens)
-    present, denied, past, family = scope.sort_out(tokens, findings)
-    states = scope.states(tokens, findings)
+    dates = dates_of(plain_text, tokens, findings)
+    present, denied, past, family = scope.sort_out(plain_text, tokens, findings, dates)
+    states = scope.states(plain_text, tokens, findings, past)
     if "anticoagulated" in states and any(finding.complaint.key in _HEAD_INJURIES for finding in present):
         drug = states["anticoagulated"]
         present = [*present, Finding(drug, drug, COMPLAINTS["head_injury_on_anticoagulants"])]
@@ -120,7 +122,7 @@ def _read(text: str) -> tuple[ParsedComplaint, list[Token], list[Finding]]:
     circumstances += [_IMPLIED[key] for key in affirmed if key in _IMPLIED]
     values = [value for stretch in stretches for value in stretch.values]
     if findings or states or any(name != "age" for name, _ in values):
-        unknown = unread(plain_text, tokens, unused, present) + (doubtful_dates(tokens, past) if past else [])
+        unknown = unread(plain_text, tokens, unused, present) + (doubtful_dates(past, dates) if past else [])
         unknown = [word for word in unknown if word.title() not in _PLACE.findall(text)]
     else:
         # Where nothing was found, even filler may have been the complaint.
@@ -133,7 +135,7 @@ def _read(text: str) -> tuple[ParsedComplaint, list[Token], list[Finding]]:
         corrected=tuple(dict.fromkeys(corrected)),
         past=_not_affirmed(past, affirmed) if past else (),
         family=_not_affirmed(family, affirmed) if family else (),
-        suspected=suspected(plain_text, tokens, present, findings),
+        suspected=suspected(plain_text, tokens, present, findings, dates),
         values=tuple([value for value in values if value[0] != GESTATION]),
         gestation_weeks=max([amount for name, amount in values if name == GESTATION], default=None),
         circumstances=frozenset(circumstances),

@@ -2,27 +2,28 @@
 
 import re
 
+from triage_models.clinical.complaints.dates import NEW_SUBJECT, Dates, When
 from triage_models.clinical.complaints.findings import Finding
-from triage_models.clinical.complaints.history import dated_findings
 from triage_models.clinical.complaints.tokens import Token
-from triage_models.clinical.complaints.vocabulary import TAGS, WORD_ENTRIES, Complaint
+from triage_models.clinical.complaints.vocabulary import DOUBT_WORDS, TAGS, Complaint
 
-_WORDS = {entry.heading[0]: "|".join(entry.terms) for entry in WORD_ENTRIES if entry.section == "doubt"}
-_QUERY = re.compile(rf"\?|\b(?:{_WORDS['query']})\b")
-_CERTAIN = re.compile(rf".*\b(?<!not )(?<!be )(?:{_WORDS['certain']})\b")
+_QUERY = re.compile(rf"\?|\b(?:{DOUBT_WORDS['query']})\b")
+_CERTAIN = re.compile(rf".*\b(?<!not )(?<!be )(?:{DOUBT_WORDS['certain']})\b")
 _BEFORE = re.compile(
-    rf"\b(?<!day )(?<!hour )(?:{_WORDS['before']})\b"
-    rf"|^\W*(?:his |her |my )?(?:{_WORDS['someone_else']})(?: \w+ly| also| just)? (?:{_WORDS['had']})\b"
-    rf"|\b(?:{_WORDS['someone_else']})s $"
+    rf"\b(?<!day )(?<!hour )(?:{DOUBT_WORDS['before']})\b"
+    rf"|^\W*(?:his |her |my )?(?:{DOUBT_WORDS['someone_else']})(?: \w+ly| also| just)?"
+    rf" (?:{DOUBT_WORDS['had']})\b"
+    rf"|\b(?:{DOUBT_WORDS['someone_else']})s $"
 )
-_AFTER = re.compile(rf"\b(?:{_WORDS['after']}|\d\d?/(?:12|52) ago|aged? \d\d?$)\b")
+_AFTER = re.compile(rf"\b(?:{DOUBT_WORDS['after']})\b")
 _SEQUEL = re.compile(r"\b(?:s/p|post|following|after|since)[ -](?:an? |his |her )?$")
 _MEASURED = re.compile(r"\d")
 _CLAUSE_END = re.compile(r"[,;\n]|\.(?!\d)|\bbut\b")
-_NEW_SUBJECT = re.compile(rf"{_CLAUSE_END.pattern}|\b(?:and|after|from|since|following|due|2/2|secondary|post|s/p)\b")
 
 
-def suspected(text: str, tokens: list[Token], present: list[Finding], findings: list[Finding]) -> frozenset[Complaint]:
+def suspected(
+    text: str, tokens: list[Token], present: list[Finding], findings: list[Finding], dates: Dates
+) -> frozenset[Complaint]:
     """The complaints that every mention queries ("?PE"), hints at ("fruity breath") or dates ("recent sepsis")."""
     has_query = bool(_QUERY.search(text))
     stated = {
@@ -30,7 +31,7 @@ def suspected(text: str, tokens: list[Token], present: list[Finding], findings: 
         for each in present
         if tokens[each.start].mark != "?"
         and not (has_query and _is_queried(text, tokens, each))
-        and not _may_not_be_todays(text, tokens, each, findings)
+        and not _may_not_be_todays(text, tokens, each, findings, dates)
     }
     return frozenset(each.complaint for each in present) - stated
 
@@ -49,7 +50,7 @@ def _is_queried(text: str, tokens: list[Token], finding: Finding) -> bool:
     return bool(_QUERY.search(_lead_in(before)) or (_QUERY.match(after.lstrip()) and not is_of_the_next))
 
 
-def _may_not_be_todays(text: str, tokens: list[Token], finding: Finding, findings: list[Finding]) -> bool:
+def _may_not_be_todays(text: str, tokens: list[Token], finding: Finding, findings: list[Finding], dates: Dates) -> bool:
     """Whether the words between a diagnosis and its neighbours make it feared, doubted, over or someone else's."""
     if not finding.complaint.red_flag and "event" not in TAGS[finding.complaint.key]:
         return False
@@ -59,8 +60,8 @@ def _may_not_be_todays(text: str, tokens: list[Token], finding: Finding, finding
     others = [each for each in findings if each.complaint.group != "care_visit"]
     first = max((tokens[each.end].end for each in others if each.end < finding.start), default=0)
     last = min((tokens[each.start].start for each in others if each.start > finding.end), default=len(text))
-    before, after = _lead_in(text[first:start]), _NEW_SUBJECT.split(text[end:last])[0]
+    before, after = _lead_in(text[first:start]), NEW_SUBJECT.split(text[end:last])[0]
     # "Post arrest" is how today's arrest is charted.
     is_a_sequel = finding.complaint.group != "arrest" and _SEQUEL.search(before)
-    is_dated = dated_findings(tokens, [finding], lambda cue: not cue.names)
+    is_dated = finding in dates and dates[finding].when is not When.YEAR_OR_TIME
     return bool(is_a_sequel or is_dated or _BEFORE.search(before) or _AFTER.search(after))

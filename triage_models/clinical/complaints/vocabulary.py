@@ -63,6 +63,8 @@ def headings_in(section: str) -> dict[str, str]:
     return {term: entry.heading[0] for entry in WORD_ENTRIES if entry.section == section for term in entry.terms}
 
 
+DOUBT_WORDS = {entry.heading[0]: "|".join(entry.terms) for entry in WORD_ENTRIES if entry.section == "doubt"}
+"""Each list of the [doubt] section, as a pattern."""
 CIRCUMSTANCES = {each.heading[0] for each in WORD_ENTRIES + IDIOM_ENTRIES if each.section in ("state", "circumstance")}
 CIRCUMSTANCES |= {"named_emergency", "medicine"}
 TAGS = {key: {tag for tags in rest for tag in tags.split(", ")} for _, (key, _, *rest), _ in COMPLAINT_ENTRIES}
