@@ -143,6 +143,12 @@ def _removed(here: _Context) -> _Sense:
     return ("long_ago",) if here.previous.names == ("appendicitis",) else None
 
 
+def _absent(here: _Context) -> _Sense:
+    """A trouble may be "not present". A pulse or a power that is not present is the trouble."""
+    is_last = here.next.text in ("", ",", ".", ";", "\n")
+    return ("answered_no",) if is_last and here.previous.kind in ("complaint", "symptom") else None
+
+
 def _sickle_cell(here: _Context) -> _Sense:
     """The disease only hints at a crisis, unless it is named alone or with a pain."""
     hurts = any(name.endswith(("pain", "aches")) for name in here.names) and here.names.isdisjoint(_OTHER_PAINS)
@@ -189,6 +195,7 @@ _SENSES: dict[object, Callable[[_Context], _Sense]] = {
     **dict.fromkeys(("l", "lt"), _litres),
     **dict.fromkeys(("out", "removed", "removal"), _removed),
     "gone": _gone,
+    **dict.fromkeys(("not present", "not evident"), _absent),
     "od": _od,
     "hi": _hi,
     "hs": _hs,
