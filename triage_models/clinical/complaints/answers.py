@@ -1,7 +1,11 @@
 """Templates of questions and answers: in `fever: no chest pain: yes`, each answer goes with the question before it."""
 
+import re
+
 from triage_models.clinical.complaints.tokens import END, Token
 
+ANSWERED_NO = re.compile(r" ?[:?] ?(?:no|n|nil|none|denie[sd]) ?(?:[,.;\n]|$)")
+"""What follows a question whose whole answer is no."""
 _NO = {"no", "nil", "none", "denies", "denied", "neg", "negative", "-ve", "absent"}
 # An answer in doubt leaves its question standing.
 _YES = {"yes", "present", "unsure", "not sure", "maybe", "unknown"}

@@ -3,6 +3,7 @@
 import re
 from itertools import product
 
+from triage_models.clinical.complaints.answers import ANSWERED_NO
 from triage_models.clinical.complaints.findings import Finding
 from triage_models.clinical.complaints.spelling import PLAIN_WORD
 from triage_models.clinical.complaints.tokens import Token
@@ -14,6 +15,7 @@ for _quality, _terms in QUALITIES.items():
     for _phrase in map(PLAIN_WORD.findall, _terms):
         _BY_FIRST_WORD.setdefault(_phrase[0], []).append((_phrase, _quality))
 _CLAUSE_END = re.compile(r"[,;\n]|\.(?!\d)")
+_SHORT_QUESTION = re.compile(r" *[a-z]+(?: ever| onset)?")
 _DENIALS = {"no", "not", "non", "nil", "never", "without", "denies", "self"}
 
 
@@ -32,13 +34,19 @@ def qualities(text: str, words: set[str], tokens: list[Token], findings: list[Fi
         own = [key for first, last, key in spans if first < end and last > start]
         # A clause with no complaint speaks of the last one ("back pain, sudden"), or failing that of the next.
         subjects = own or subjects
-        if not openers.isdisjoint(clause_words := PLAIN_WORD.findall(clause)):
+        if not openers.isdisjoint(clause_words := PLAIN_WORD.findall(clause)) and (own or not _is_answered_no(clause)):
             waiting += _in_clause(clause_words, reach=2 if own else end)
         if subjects and waiting:
             said += product(waiting, subjects)
             waiting = []
         start = end + 1
     return frozenset(said)
+
+
+def _is_answered_no(clause: str) -> bool:
+    """Whether a clause is only a short question and its no: "worst ever? no"."""
+    answer = ANSWERED_NO.search(clause)
+    return bool(answer and _SHORT_QUESTION.fullmatch(clause, 0, answer.start()))
 
 
 def _in_clause(words: list[str], reach: int) -> list[str]:

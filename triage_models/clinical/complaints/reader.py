@@ -7,7 +7,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from triage_models.clinical.complaints import scope
-from triage_models.clinical.complaints.answers import with_answers
+from triage_models.clinical.complaints.answers import ANSWERED_NO, with_answers
 from triage_models.clinical.complaints.context import in_context
 from triage_models.clinical.complaints.dates import dates_of
 from triage_models.clinical.complaints.findings import Finding, find
@@ -157,7 +157,8 @@ def _stretches(text: str, words: set[str]) -> tuple[list[Stretch], list[str]]:
     circumstances: list[str] = []
     for stretch in found:
         if stretch.meaning.kind == "circumstance":
-            if not _DENIAL.search(text, max(stretch.start - 60, 0), stretch.start):
+            is_denied = _DENIAL.search(text, max(stretch.start - 60, 0), stretch.start)
+            if not (is_denied or ANSWERED_NO.match(text, stretch.end)):
                 circumstances += stretch.meaning.names
         elif not any(stretch.start < other.end and other.start < stretch.end for other in kept):
             kept.append(stretch)
