@@ -12,12 +12,15 @@ _AGAIN = re.compile(rf"\b(?<!would )(?:{DOUBT_WORDS['again']})\b")
 _OVER = re.compile(rf"\b(?<!not )(?:{DOUBT_WORDS['over']})\b")
 _MAY_BE_TODAY = (When.YEAR_OR_TIME, When.AT_AN_AGE)
 _HURT_GROUPS = {"minor_injury", "musculoskeletal"}
-_MINOR_GROUPS = {*_HURT_GROUPS, "skin", "eye_ear_or_mouth", "cough_or_cold", "care_visit"}
+_ALLERGIC_GROUPS = {"skin", "eye_ear_or_mouth", "cough_or_cold"}
+_MINOR_GROUPS = {*_HURT_GROUPS, *_ALLERGIC_GROUPS, "care_visit"}
 # Minor by their group, but what an emergency may leave behind.
 _AFTERMATH = {
     *("hives", "facial_swelling", "hoarseness", "muffled_voice", "trismus", "stiff_neck", "photophobia", "rib_pain"),
     *("visual_disturbance", "double_vision", "head_laceration", "facial_laceration", "facial_injury", "neck_pain"),
     *("back_pain", "puncture_wound", "insect_bite", "animal_bite", "swallowed_object", "exposure"),
+    *("low_back_pain", "arm_pain", "shoulder_pain", "leg_pain", "arm_swelling", "leg_swelling", "facial_pain"),
+    *("arm_laceration", "mouth_problem", "sore_throat", "redness", "abscess", "skin_infection"),
 }
 _OF_TODAY = {"has", "just had"}
 
@@ -38,6 +41,8 @@ def past_findings(text: str, tokens: list[Token], findings: list[Finding], dates
     loose |= {each for each in findings if each.end + 1 in starts and tokens[each.end].text == "febrile"}
     others = set(findings) - past - loose
     is_minor = bool(loose or timed) and _is_a_minor_visit(text, others)
+    if any(each.complaint.group in _ALLERGIC_GROUPS for each in others):
+        loose = {each for each in loose if each.complaint.key != "anaphylaxis"}
     # "Stabbed 2015, cut to arm"
     if not is_minor or any(each.complaint.group in _HURT_GROUPS for each in others):
         past -= {each for each in timed - set(listed) if each.complaint.red_flag and _is_charted_with_a_time(each)}

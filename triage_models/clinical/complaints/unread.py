@@ -3,6 +3,7 @@
 import re
 from itertools import groupby, pairwise, takewhile
 
+from triage_models.clinical.complaints.answers import ANSWERED_NO
 from triage_models.clinical.complaints.findings import VITAL_SITES, Finding
 from triage_models.clinical.complaints.lexicon import lexicon
 from triage_models.clinical.complaints.tokens import Token
@@ -33,6 +34,9 @@ _CHORE = re.compile(
     r"|get (?:rid|it|them|an?|my)|take \w+ (?:back|off))(?:s|ed|ing)?\b"
     r"(?! (?:up|still|upright|(?:a )?breath|words?|air|sense)\b)"
 )
+_ASKED_IF_WELL = re.compile(
+    rf"(?:\b(?:able to|can) [a-z ]+|\b[a-z]+ (?:normal|normally|equal|intact))(?={ANSWERED_NO.pattern})"
+)
 _CLAUSE_ENDS = {",", ".", ";", "\n", "but"}
 _CHANGE_OR_LIKENESS = re.compile(
     r"\b(?:now|suddenly|keeps|going|gone|went|turned|turning|became|(?<!would )like|looks|looking|too|than|only)\b"
@@ -55,6 +59,9 @@ def unread(text: str, tokens: list[Token], unused: set[int], present: list[Findi
     found = _words(tokens, unused, chores | _idle(tokens, unused, present) if unused and is_minor else chores)
     if found or any(finding.complaint.red_flag for finding in present):
         return found
+    # "Able to stand? No" tells of a loss, though no complaint is named.
+    if not is_minor and any(token.kind == "answered_no" for token in tokens):
+        found += _ASKED_IF_WELL.findall(text)
     # A bare site is taken for a pain there, but something else may have been said of it.
     told = [token.text for token in tokens if _sort(token) == "everyday"]
     if len(told) > 1 and present and all(_is_bare_site(tokens, each) for each in present):
