@@ -155,7 +155,8 @@ def test_history_is_not_today(text, affirmed, past):
 @pytest.mark.parametrize(
     ("text", "affirmed", "family"),
     table("""
-    mother had a stroke                        |              | stroke
+    mother had a stroke at 50                  |              | stroke
+    mother had a stroke                        | stroke       |
     anxious, her father died of a heart attack | anxiety      | heart_attack
     husband has covid, cough                   | cough        | covid
     FHx MI, chest pain                         | chest_pain   | heart_attack

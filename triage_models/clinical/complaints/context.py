@@ -68,7 +68,8 @@ def _number(here: _Context) -> _Sense:
     if here.token.kind != "number":
         return None
     verbs = [each.text for each in here.before if each.text != ":"][-1:]
-    if _MANY_PILLS.fullmatch(digits) and not _TAKEN.isdisjoint(verbs) and here.next.names == ("drug",):
+    counted = next((each.names for each in here.after if each.names not in (("person",), ("relative",))), ())
+    if _MANY_PILLS.fullmatch(digits) and not _TAKEN.isdisjoint(verbs) and counted == ("drug",):
         return "complaint", "overdose"
     return _year(here.token, here.text)
 

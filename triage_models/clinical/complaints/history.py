@@ -23,6 +23,8 @@ _AFTERMATH = {
     *("arm_laceration", "mouth_problem", "sore_throat", "redness", "abscess", "skin_infection"),
 }
 _OF_TODAY = {"has", "just had"}
+# After an event, these need not date it: "swallowed a battery from the remote", "seizure prior".
+_ALSO_EVERYDAY = {"remote", "old", "past", "prior", "known", "background"}
 
 
 def past_findings(text: str, tokens: list[Token], findings: list[Finding], dates: Dates) -> set[Finding]:
@@ -87,10 +89,11 @@ def family_findings(tokens: list[Token], findings: list[Finding], dates: Dates) 
 
 
 def _may_be_the_patient(tokens: list[Token], finding: Finding) -> bool:
-    """Whoever brings a patient says "my son has anaphylaxis" or "my wife had a seizure"."""
+    """Whoever brings a patient says "my son has anaphylaxis", "my wife had a seizure" or only "dad had a stroke"."""
     cue = next((token.text for token in reversed(tokens[: finding.start]) if token.kind == "family"), "")
-    is_sudden = cue == "had" and "event" in TAGS[finding.complaint.key]
-    return finding.complaint.red_flag and (cue in _OF_TODAY or is_sudden)
+    ends_the_note = all(token.text in ".!" for token in tokens[finding.end + 1 :])
+    has_just_happened = cue == "had" and (ends_the_note or "event" in TAGS[finding.complaint.key])
+    return finding.complaint.red_flag and (cue in _OF_TODAY or has_just_happened)
 
 
 def doubtful_dates(past: list[Finding], dates: Dates) -> list[str]:
@@ -104,7 +107,8 @@ def listed_findings(tokens: list[Token], findings: list[Finding], cue: str) -> l
     reached = []
     for position, token in enumerate(tokens):
         if token.kind == cue and ends_phrase(tokens, position):
-            reached += just_before(tokens, findings, position)
+            before = just_before(tokens, findings, position)
+            reached += _tagged(before, "condition") if token.text in _ALSO_EVERYDAY else before
         elif token.kind == cue:
             items = list_after(tokens, findings, position)
             reached += _listed_history(tokens, findings, position, items)
