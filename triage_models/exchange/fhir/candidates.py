@@ -1,5 +1,6 @@
 """Of all the values for each input, the one that describes the patient now."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -24,6 +25,8 @@ _ALIKE = (
     *((cell, f"{cell}_pct") for cell in DIFFERENTIAL),
 )
 _ONE_EXAMINATION = timedelta(hours=1)
+_CHARTED_TOGETHER = timedelta(minutes=5)
+_MORE_THAN_A_CANNULA = re.compile(r"mask|rebreath|\bnrb|\bvent|high.?flow|\bhfn|pap\b|\bniv\b", re.IGNORECASE)
 _NOT_PREGNANT_FOR = timedelta(hours=24)
 
 
@@ -37,6 +40,8 @@ class Candidate:
     corrected: bool = False
     number: float | None = None
     """The text as a number in the standard unit, where that has been worked out."""
+    device: str = ""
+    """For oxygen, the words that may say how it is given."""
 
     @property
     def time(self) -> datetime:
@@ -123,6 +128,7 @@ class Choosing:
         self._drop_overtaken()
         while names := self._clash():
             self._settle(names)
+        self._check_oxygen_amount(by_input["on_oxygen"])
         pregnant = self.chosen.get("pregnant")
         if pregnant and not pregnant.amount and at - pregnant.span.last > _NOT_PREGNANT_FOR:
             self._drop("pregnant", "“not pregnant” counts for 24 hours.")
@@ -193,6 +199,19 @@ class Choosing:
             return
         words = "the newest GCS lacks one of its three parts"
         self.skipped.append(Skipped("GCS", last.used.source, "a total needs all three parts.", "gcs", words))
+
+    def _check_oxygen_amount(self, oxygen: list[Candidate]) -> None:
+        """The 2 L of an earlier cannula must not answer for the mask that replaced it, nor the other way round."""
+        times = [self.chosen[name].time for name in ("oxygen_flow", "fio2") if name in self.chosen]
+        earlier = ""
+        for each in sorted((each for each in oxygen if times and each.device), key=lambda each: each.time):
+            # An order for "oxygen" does not say that a mask came off.
+            either = each.device if each.doubt else f"{earlier} {each.device}"
+            if each.time - max(times) <= _CHARTED_TOGETHER:
+                earlier = earlier if each.doubt else each.device
+            elif each.device != earlier and _MORE_THAN_A_CANNULA.search(either):
+                words = f"the oxygen flow or FiO2 is older than {quoted(each.device)}"
+                self.skipped.append(each.used.skipped("it has no flow or FiO2 of its own.", words))
 
     def _drop_stand_ins(self) -> None:
         """An earlier "alert" must not answer for a GCS that could not be read."""

@@ -25,6 +25,7 @@ _OTHER_METHODS = {
     "lymphocytes": "732-8",
     "platelets": "778-1",
     "hemoglobin": "14775-1 30352-9",
+    "glucose": "2340-8 72516-8 41651-1 39481-7 41652-9 39480-9 51596-5 74774-1 77135-2 1558-6 14771-0",
     "lactate": "19239-3 30242-2 59032-3",
     "ferritin": "20567-4",
     "fibrinogen": "48664-7",
@@ -61,6 +62,7 @@ _SNOMED_OF = {
     "731-0": "1022581000000105",
     "777-3": "1022651000000100",
     "718-7": "1022431000000105",
+    "15074-8": "997671000000106 1010671000000102 434912009",
     "1988-5": "1001371000000100",
     "14682-9": "1000731000000107",
     "22664-7": "1000951000000103",
@@ -97,7 +99,7 @@ _NAMED_AFTER_AN_INPUT = re.compile(
     r"venous.*sat|sat.*venous|\bsize\b|clearance|ratio\b|percentile|filtration|egfr|a1c|glyc[ao]\w+ h|corpuscular"
     r"|distribution|(carboxy|met|oxy)ha?emo|immature|\bbands?\b|atypical|variant|kinase|globulin|prealbumin|/ ?creat"
     r"|pulse pressure|variab|\bmean\b|[hk]oos|past week|visual|\biron|weight|etco2|end.tidal|birth|apgar|sofa"
-    r"|atrial rate"
+    r"|atrial rate|average gluc"
 )
 _AFTER_THE_ANALYTE = re.compile(r"[\[(,.:]|--| - | (?:in|by|level|lvl|poc|monitored)\b", re.IGNORECASE)
 _OF_THE_WHITE_CELLS = re.compile(r"(/| per) ?(100 ?)?(wbc|leu[ck]o|white).*", re.IGNORECASE)
@@ -110,12 +112,13 @@ _STEMS = {
     "respiratory_rate": r"resp\w*.rate|breathing rate|atemfreq|fr.[cq]uen\w* resp",
     "temperature": r"temp.ratur|\btemp\b",
     "fio2": r"fio2|inspired o",
-    "oxygen_flow": r"(o2|oxygen) flow|sauerstofffluss",
+    "oxygen_flow": r"(o2|oxygen) (flow|lit|l/|lpm)|^flow( rate)? \(l|sauerstofffluss",
     "on_oxygen": r"(o2|oxygen) (device|therapy|delivery)|sauerstoffgabe",
     "intubated": r"ventilat\w+ mode|\bpeep\b",
     "gcs": r"glasgow|\bgcs\b",
     "avpu": r"(?<!loss of )consciousness|ac?vpu|bewusstsein",
-    "triage_level": r"triage (level|categ|score|scale|prio|acuity)|manchester triage|\b(esi|ctas|ktas)\b",
+    "triage_level": r"triage (level|categ|score|scale|prio)|(triage|patient|tracking|\bed) acuity|manchester triage"
+    r"|\b(esi|ctas|ktas)\b",
     "pregnant": r"gestational age|delivery date|schwangerschaft",
     "neutrophils": r"neutro(ph|f)",
     "lymphocytes": r"l[yi]m(ph|f)o[cz]",
@@ -124,8 +127,8 @@ _STEMS = {
     "hemoglobin": r"h(a?e|[äé])moglobin",
     "crp": r"c.rea[ck]tive|\bcrp\b",
     "ldh": r"la[ck]tat\w*.?d.h[yi]dro|\bldh\b",
-    "lactate": r"la[ck]tat|lactic",
-    "glucose": r"glu[ck]os|blutzucker|glyc.mie",
+    "lactate": r"la[ck]tat|lactic|^c?lact?(\W+(ven|art|poc)|$)",
+    "glucose": r"glu[ck]o[sm]|blood sugar|blutzucker|glyc.mie|finger.?stick|accu.?che|\b(fsb[gs]|cbg|bgl|bsl)\b",
     "creatinine": r"[ck]r.atinin",
     "urea": r"\bur.[ae]\b|harnstoff",
     "d_dimer": r"d.?dim.r",

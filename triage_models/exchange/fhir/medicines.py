@@ -47,7 +47,8 @@ def read_medicine(
         yield Skipped(what, item.source, "it is no input.", unread=f"the vasopressor {what} was not scored")
         return
     if is_given and _OXYGEN.search(text):
-        yield Remark(item, Concept(text="Oxygen"), item.course)
+        amount = "" if use.rate.value is None else f" {use.rate.value} {use.rate.unit or use.rate.code}"
+        yield Remark(item, Concept(text=f"Oxygen{amount}"), item.course)
         return
     found = [name for name, pattern in _MEDICINES.items() if re.search(pattern, text, re.MULTILINE)]
     if _ACUTE_STEROID.search(text) and (is_given or (use.recorded and clock.is_recent(item.when))):

@@ -1,7 +1,7 @@
 """From an Observation to a candidate for each input that it gives, or seems to give."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from triage_models.clinical.catalogue import VARIABLES, find_variable
@@ -29,7 +29,7 @@ _NOT_MEASURED = {"not-performed", "not-asked", "not-applicable", "asked-declined
 _UNKNOWN = {"266927001", "261665006", "UNK", "ASKU"}
 _CRITICAL = {"HH", "LL", "AA"}
 _YES = ("yes", "y", "true", "present", "positive")
-_VITAL_UNITS = re.compile(r"/min|bpm|mm.?hg|%|cel|deg|°", re.IGNORECASE)
+_VITAL_UNITS = re.compile(r"/min|bpm|mm.?hg|%|cel|deg|°|mmol/l|mg/dl", re.IGNORECASE)
 _HOW_MEASURED = re.compile(
     r"\b(site|source|src|route|location|position|cuff|rhythm|probe|type|method)\b", re.IGNORECASE
 )
@@ -39,6 +39,8 @@ _WHAT_IS_BREATHED = re.compile(r"^(?!.*(home|baseline|prior|discharge)).*(o2|oxy
 _BY_NAME = {
     "nlr": r"(nlr|neutro\w*\W+(to\W+)?lymph\w*)(\W+(ratio|quotient|nlr|in|blood))*\W*",
     "triage_level": r"manchester triage( (system|category|priority|level|colou?r))*",
+    "oxygen_flow": r"(o2|oxygen) flow( rate)?( \(l/min\))?",
+    "fio2": r"fio2( \(%\))?",
 }
 # Rows of a flowsheet, as "name = value", that are grave although neither half is.
 _GRAVE_ROW = re.compile(
@@ -84,7 +86,8 @@ def read_observation(item: Item, observation: Observation, clock: Clock) -> Iter
         name, text, number, fault = _value(part, names)
         used = Used(name, text, item.source, span.first, part.code.text)
         own_doubt, is_corrected = doubt or (_NO_CODE if "" in names else span.doubt) or fault, status in _CORRECTIONS
-        yield Candidate(used, span, own_doubt, is_corrected, number)
+        device = " ".join(each.value_words for each in observation.parts) if name == "on_oxygen" else ""
+        yield Candidate(used, span, own_doubt, is_corrected, number, device.strip())
         if name == "oxygen_flow" and not own_doubt:
             yield Candidate(replace(used, input="on_oxygen", text="yes" if number else "no"), span, "", is_corrected)
 
@@ -98,9 +101,9 @@ def _inputs(observation: Observation, part: Component) -> Iterator[tuple[Compone
     elif known:
         yield from _as_charted(part, {code: INPUT_OF[code] for code in known})
     elif named := [name for name in _BY_NAME for each in part.code.names if re.fullmatch(_BY_NAME[name], each.lower())]:
-        yield part, {_BY_ANSWER: named[0]}
+        yield from _as_charted(part, {_BY_ANSWER: named[0]})
     elif stated := _stated(part):
-        yield _in_words(part.code, *stated)
+        yield from (_in_words(part.code, name, str(answer)) for name, answer in stated.items())
     elif (like := lookalike(part.code)) and _could_be(like, part):
         is_share = unit_of(part) == "%" and f"{like}_pct" in VARIABLES
         yield from _as_charted(part, {"": f"{like}_pct" if is_share else like})
@@ -120,22 +123,27 @@ def _gestation(part: Component, item: Item, clock: Clock) -> list[tuple[Componen
     return [_in_words(Concept(text=GESTATION), name, words) for name, words in said.items()]
 
 
-def _stated(part: Component) -> tuple[str, str] | None:
-    """An input and its answer, from a value that says what was asked, or a code that is itself the finding."""
+def _stated(part: Component) -> Mapping[str, object]:
+    """Inputs and their answers, from a value that says what was asked, or a code that is itself the finding."""
+    words = part.value_words if part.number is None else f"{part.number} {unit_of(part)}"
+    charted = split_charted("on_oxygen", words)
+    # A British record may give the flow or the percentage as the value of "Patient on oxygen".
+    if coded_answer("on_oxygen", part.code) == "yes" and charted.keys() - {"on_oxygen"}:
+        return charted
     if part.value_words and _WHAT_IS_BREATHED.match(part.code.words):
-        if re.match(ROOM_AIR, part.value_words.lower()):
-            return "on_oxygen", "no"
-        if "on_oxygen" in inputs_named([part.value_words]):
-            return "on_oxygen", "yes"
+        if re.match(ROOM_AIR, words.lower()):
+            return {"on_oxygen": "no"}
+        if "on_oxygen" in inputs_named([words]):
+            return {**charted, "on_oxygen": "yes"}
     if ARRIVAL.search(part.code.words) and BY_AMBULANCE.match(part.value_words):
-        return "ambulance", "yes"
+        return {"ambulance": "yes"}
     if answer := coded_answer("on_oxygen", part.value_codeable_concept):
-        return "on_oxygen", answer
+        return {"on_oxygen": answer}
     if part.value_boolean or not (part.has_value or part.data_absent_reason.words):
         for name in ("on_oxygen", "avpu", "pregnant"):
             if answer := coded_answer(name, part.code):
-                return name, answer
-    return None
+                return {name: answer}
+    return {}
 
 
 def _could_be(name: str, part: Component) -> bool:

@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
+from triage_models.clinical.complaints import MAX_LENGTH, read_complaint
 from triage_models.clinical.icd10 import Injuries
 from triage_models.clinical.patient import Patient, read_patient
 from triage_models.clinical.scores.early_warning import NEWS2
@@ -86,8 +87,13 @@ def support_in(remarks: Sequence[Remark], clock: Clock) -> Iterator[Candidate]:
         for name in {name for name, _ in remark.named if name in LASTING}:
             with suppress(Unusable):
                 span = clock.recent(remark.when, BEDSIDE_WINDOW, is_lasting=True)
-                reason = f"{quoted(remark.concept.words)} is not read from here."
-                yield Candidate(Used(name, "yes", remark.item.source, span.first), span, reason)
+                words = remark.concept.words
+                reason = f"{quoted(words)} is not read from here."
+                yield Candidate(Used(name, "yes", remark.item.source, span.first), span, reason, device=words)
+                for measured, number in read_complaint(words[:MAX_LENGTH]).values:
+                    # An order's amount is often a ceiling: "up to 6 L/min".
+                    if measured in ("oxygen_flow", "fio2") and not isinstance(remark.item.resource, Order):
+                        yield Candidate(Used(measured, f"{number:g}", remark.item.source, span.first), span, reason)
 
 
 def unread_in(remarks: Sequence[Remark], inputs: Mapping[str, str], clock: Clock) -> Iterator[Skipped]:

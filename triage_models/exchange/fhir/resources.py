@@ -284,6 +284,7 @@ class MedicationUse(Finding):
     """A MedicationStatement, MedicationRequest, MedicationDispense or MedicationAdministration."""
 
     recorded: str = at("authoredOn", "whenHandedOver", "whenPrepared")
+    rate: Quantity = at("dosage.rateQuantity", "dosage.dose", default=Quantity())
     dosage_instruction: tuple[Dosage, ...] = ()
     medication_codeable_concept: Concept = Concept()
     medication_reference: Reference = Reference()

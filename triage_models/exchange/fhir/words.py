@@ -55,9 +55,9 @@ _PATTERNS = {
     "intubated": r"intubat|(mechanical|controlled|artificial|(?<!non)(?<!non-)invasive) (ventilation|respiration)"
     r"|(endo|oro)tracheal tube|ventilator|beatmung",
     "on_oxygen": r"oxygen (therapy|administration)|administration of oxygen|nasal (cannula|prong)|rebreath|\bnrb\b"
-    r"|venturi|entrainment|(face|simple|oxygen) mask|high.flow|\bhfn[co]\b|ventilator|\bon \d+ ?l(pm|nc)?\b"
-    r"|(?<!home )\b(cp|bip)ap\b(?!.*(sleep|night))|non-?invasive vent|\bniv\b|^(oxygen|o2)( \d| via| at| by|$)"
-    r"|sauerstoff(gabe|therapie)",
+    r"|venturi|entrainment|(simple|oxy(gen)?)( face)? ?mask|face mask(?! \(physical)|high.flow|\bhfn[co]\b"
+    r"|ventilator|\bon \d+ ?l(pm|nc)?\b|(?<!home )\b(cp|bip)ap\b(?!.*(sleep|night))|non-?invasive vent|\bniv\b"
+    r"|^(oxygen|o2)( \d| via| at| by|$)|sauerstoff(gabe|therapie)",
 }
 _NAMED = {name: re.compile(pattern) for name, pattern in _PATTERNS.items()}
 
