@@ -2,6 +2,7 @@ import io
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -159,3 +160,29 @@ def test_batch_says_which_setting_it_assumed(tmp_path, calculator, column, advic
     said = run("batch", calculator, str(tmp_path / "in.csv")).stderr
     assert advice in said if advice else "Every risk is that among" not in said
     assert "too high for a patient today" not in said
+
+
+@pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
+def test_a_command_that_is_stopped_says_so_and_leaves_the_earlier_file(patients, monkeypatch, stop, status):
+    Path("out.csv").write_text("earlier")
+    monkeypatch.setattr(os, "fsync", lambda _: signal.raise_signal(stop))
+    # A shell starts a background job with Ctrl-C ignored.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        result = run("batch", "critical-illness", patients, "-o", "out.csv")
+    finally:
+        signal.signal(signal.SIGINT, inherited)
+    assert result.exit_code == status
+    assert "Stopped before the end" in result.stderr
+    assert sorted(each.name for each in Path().iterdir()) == ["in.csv", "out.csv"]
+    assert Path("out.csv").read_text() == "earlier"
+
+
+@pytest.mark.parametrize("command", ["fit", "recalibrate"])
+def test_a_folder_that_cannot_be_written_is_refused_before_the_work(patients, monkeypatch, command):
+    Path("locked").mkdir()
+    # Permissions do not bind root, who runs the tests in a container.
+    monkeypatch.setattr(os, "access", lambda path, _: Path(path).name != "locked")
+    result = run(command, "bs-ewm", patients, "--outcome", "died", "-o", "locked/models")
+    assert result.exit_code == 2
+    assert "locked. Give -o another folder." in result.stderr

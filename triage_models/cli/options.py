@@ -1,5 +1,6 @@
 """Arguments and options that several commands share."""
 
+import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -48,6 +49,13 @@ _CORRECTION = re.compile(r"(?P<header>.*)=(?P<meaning>[^=()]*(\(.*\)\s*)?)", re.
 def check_output(output: Path | None, file: Path) -> None:
     if output and output.exists() and output.samefile(file):
         raise InputError(f"{output} is the file being read. Give -o another name.")
+
+
+def check_folder(output: Path) -> None:
+    """Before a fit, which may take minutes."""
+    nearest = next(each for each in (output, *output.absolute().parents) if each.exists())
+    if not os.access(nearest, os.W_OK):
+        raise InputError(f"You cannot write in {nearest}. Give -o another folder.")
 
 
 def corrections(typed: Iterable[str] | None) -> dict[str, str | None]:

@@ -117,6 +117,7 @@ def recalibrate(
     """Move a model's risks to the level of your own patients, keeping its ranking."""
     from triage_models import local
 
+    options.check_folder(output)
     work = partial(local.recalibrate, output=output, site=site, replace=replace)
     _tell(_on_the_table(work, calculator, file, outcome=outcome, **shared), output, shared["as_json"])
 
@@ -135,6 +136,7 @@ def fit(
     """Fit a new model on your own patients, with any of the paper's inputs that you record."""
     from triage_models import local
 
+    options.check_folder(output)
     work = partial(local.fit, output=output, site=site, replace=replace, from_scratch=from_scratch)
     _tell(_on_the_table(work, calculator, file, outcome=outcome, **shared), output, shared["as_json"])
 

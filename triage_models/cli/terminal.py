@@ -31,6 +31,10 @@ class Commands(TyperGroup):
             return super().invoke(ctx)
         except (InputError, ModelError) as error:
             say(f"Error: {error}", aside=True)
+        except (KeyboardInterrupt, SystemExit):
+            # An earlier run's file may still stand under the same name, and pass for this one's.
+            say("Stopped before the end. Any output is incomplete, or from an earlier run.", aside=True)
+            raise
         except BrokenPipeError:
             # Typer ends quietly when the reader, such as `head`, has had enough.
             raise
