@@ -271,6 +271,7 @@ def test_a_childs_cancer_counts():
 def test_a_head_injury_is_provisional_until_consciousness_is_entered(age, consciousness):
     assert triage("head injury", age=age).provisional
     assert not triage("head injury", age=age, **consciousness).provisional
+    assert triage("fall", age=age, icd10="S09.90XA").provisional
     assert not triage("ankle sprain", age=age).provisional
 
 

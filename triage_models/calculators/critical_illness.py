@@ -25,7 +25,9 @@ BLOWS_TO_THE_HEAD = (
 )
 CONSCIOUSNESS_UNKNOWN = Rule(
     "the head may have been struck, and neither AVPU nor GCS is entered",
-    lambda complaint, gcs, avpu: says(complaint, *BLOWS_TO_THE_HEAD) & np.isnan(gcs) & np.isnan(avpu),
+    lambda complaint, icd10, gcs, avpu: (
+        (says(complaint, *BLOWS_TO_THE_HEAD) | icd10.any(lambda injury: injury.head)) & np.isnan(gcs) & np.isnan(avpu)
+    ),
 )
 GLUCOSE_IN_THE_COMPLAINT = Rule(
     "the complaint gives a high glucose, and the figure counts it only from its own field",
