@@ -68,6 +68,10 @@ def test_symptoms_under_one_header_are_no_patient():
         ('\ufeff"age","crp"\n70,140\n\ufeff"age","crp (mg/dL)"\n50,14', {}),
         ("age,id,crp,ldh\n70,1,140,300\nid,age,ldh,crp\n31,80,900,140", {}),
         ("id,age,crp\n1,70,140\nid,bed,age\n2,30,80", {}),
+        ("age,crp,ldh\n70,140,300\n,age,crp\n1,80,140", {}),
+        ("age,crp,sex\n70,140,M\n,id,age\n31,20,80", {}),
+        ("age,crp,ldh\n" + "70,140,300\n" * 40 + "70,140,300age,ldh,crp\n80,900,140", {}),
+        ("age,crp\n" + "70,140\n" * 40 + '70,140"age","crp (mg/dL)"\n80,14', {}),
         ("age,crp,ldh\n70,140,300\nEdad,LDH,PCR\n80,900,140", {}),
         ("30525-0,1988-5\n70,140\n30525-0,2532-0\n50,140", {}),
         ("Edad,PCR,DHL\n70,140,300\nEdad,DHL,PCR\n80,900,140", {"Edad": "age", "PCR": "crp", "DHL": "ldh"}),
@@ -85,6 +89,11 @@ def test_a_second_table_is_not_read_under_the_first_one_s_header(text, columns):
 def test_exports_with_one_header_may_be_joined(export, columns):
     chunk = read("bs-ewm", export * 2, columns=columns).whole()
     assert chunk.summaries.tolist() == [False, True, False] and chunk.patients["crp"][2] == 140
+
+
+def test_the_same_header_on_the_end_of_a_row_costs_only_that_row():
+    export = "id,age,crp\n,70,140\n,50,14"
+    assert (scored("bs-ewm", export * 2)["error"] != "").tolist() == [False, True, False, False]
 
 
 def test_a_unit_in_the_title_of_a_later_export_is_asked_about():

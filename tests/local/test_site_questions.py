@@ -14,6 +14,7 @@ DIED = CLEAN["outcome"] == "died"
 DRAW = np.random.default_rng(0).random(len(CLEAN))
 MOSTLY_DEATHS = np.where(DIED, 0.7, 0.3) > DRAW
 LDH, CRP = "LDH (U/L)", "CRP (mg/L)"
+NEUT, LYMPH = "neutrophils (10^9/L)", "lymphocytes (10^9/L)"
 
 
 def validated(frame, **options):
@@ -87,6 +88,10 @@ MISLEADING = {
     "the mean for a blank": (with_cells(LDH, DRAW < 0.37, CLEAN[LDH].mean()), "filled in for blanks"),
     "the median for a blank": (with_cells(CRP, DRAW < 0.2, CLEAN[CRP].median()), "filled in for blanks"),
     "the mean for a few blanks": (with_cells("age", DRAW < 0.07, round(CLEAN["age"].mean(), 2)), "filled in for"),
+    "the old as 65+": (with_cells("age", CLEAN["age"] >= 65, "65+"), "is 65 for .* Are they older"),
+    "ages capped at 75": (CLEAN.assign(age=CLEAN["age"].clip(upper=75)), "is 75 for .* Are they older"),
+    "ages floored to decades": (CLEAN.assign(age=CLEAN["age"] // 10 * 10), "whole decades"),
+    "white cells swapped": (CLEAN.rename(columns={NEUT: LYMPH, LYMPH: NEUT}), "Are the two swapped"),
     "two units in one column": (with_cells(LDH, DRAW < 0.2, (CLEAN[LDH] / 60).round(1)), "some cells in µkat/L"),
     "the deaths' results are lost": (with_cells(LDH, DIED & (DRAW < 0.6), None), "blank for .* with the outcome"),
     "a new unit from July": (with_cells(CRP, CLEAN.index > 800, CLEAN[CRP] / 10), "may change its unit"),
@@ -120,6 +125,8 @@ ORDINARY = {
     "mild patients, with a low CRP": with_cells(CRP, DRAW < 0.7, CLEAN[CRP] // 10 + 1),
     "the limits of an assay": CLEAN.assign(**{CRP: CLEAN[CRP].clip(CLEAN[CRP].median(), 160)}),
     "ages in fives": CLEAN.assign(age=5 * (CLEAN["age"] / 5).round()),
+    "the oldest as 90+": with_cells("age", CLEAN["age"] >= 90, "90+"),
+    "the middle of each decade": CLEAN.assign(age=CLEAN["age"] // 10 * 10 + 5),
     "the well are not tested": with_cells(LDH, ~DIED & (DRAW < 0.5), None),
     "ids that are withheld": with_cells("patient", DRAW < 0.6, "withheld"),
     "ids that start again at each hospital": CLEAN.assign(patient=CLEAN.index % 300),
@@ -147,7 +154,7 @@ def test_an_ordinary_table_gets_its_verdict(frame):
         ("critical-illness", at_triage(), "icu"),
         ("covid-mortality", with_covid(), "died"),
         ("covid-severity", staged(), "stage"),
-        ("trauma", injured(20_000, level=-5).round({"age": -1, "sbp": -1, "pulse": -1}).query("age >= 20"), "died"),
+        ("trauma", injured(20_000, level=-5).round({"sbp": -1, "pulse": -1}).eval("age = age - age % 10 + 5"), "died"),
     ],
     ids=["triage", "covid-mortality", "covid-severity", "patients alike by chance"],
 )

@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from triage_models.clinical.ages import ADULT_AGE
 from triage_models.clinical.arrays import Values, known
 from triage_models.clinical.catalogue import VARIABLES, laboratory
 from triage_models.clinical.variables import Number, quoted
@@ -22,6 +23,8 @@ FEWEST_FOR_QUARTILES = 20
 _PERIODS = 5
 _FILLED_SHARE = 0.05
 _FEWEST_IN_A_PERIOD = 50
+_HARMLESS_CAP = 85
+"""Most records hide the ages above 85 or 90, and little is lost by it."""
 _SPIKE = 5
 """Times the next commonest value. A habit of charting 18 breaths or 36.5 °C does not come near it."""
 
@@ -82,6 +85,32 @@ def _spikes(amounts: Values) -> Iterator[tuple[float, int]]:
         stands_out = count >= _SPIKE * counts[distinct != amount].max(initial=1)
         if (is_finer or stands_out) and (low <= amount <= high or abs(amount - rest.mean()) < 0.05 * amount):
             yield amount, count
+
+
+def banded_ages(fitted: FittedSetting, data: SiteData) -> Iterator[Question]:
+    """Ages that were cut down to hide who the patients are would make right risks seem too low."""
+    patients, header = data.samples[fitted.declared.name].patients, data.header_of("age")
+    ages, counts = np.unique(patients["age"][patients.known("age")], return_counts=True)
+    if not header or counts.sum() < _FEWEST_IN_A_PERIOD:
+        return
+    commonest, count = ages[counts.argmax()], counts.max()
+    is_a_cap = count > max(3 * counts[ages != commonest].max(initial=0), 2 * counts[ages > commonest].sum())
+    if is_a_cap and ADULT_AGE < commonest < _HARMLESS_CAP and count >= _FILLED_SHARE * patients.size:
+        text = f"Column {quoted(header)} is {commonest:g} for {count:,} patients. Are they older? Give their own ages."
+        yield Question(kind="results", text=text, subject=header)
+    elif counts[ages % 10 == 0].sum() > 0.9 * counts.sum():
+        text = f"Column {quoted(header)} holds whole decades. If 60 stands for 60 to 69, give the age itself, or 65."
+        yield Question(kind="results", text=text, subject=header)
+
+
+def swapped_cells(fitted: FittedSetting, data: SiteData) -> Iterator[Question]:
+    """Even healthy adults have more neutrophils than lymphocytes."""
+    patients = data.samples[fitted.declared.name].patients
+    ratios = patients["nlr"][patients.known("nlr")]
+    header = next(filter(None, map(data.header_of, ("lymphocytes", "lymphocytes_pct", "nlr"))), None)
+    if header and "lymphocytes" in fitted.sources and len(ratios) >= FEWEST_FOR_QUARTILES and np.median(ratios) < 1:
+        text = f"By column {quoted(header)}, most patients have more lymphocytes than neutrophils. Are the two swapped?"
+        yield Question(kind="doubtful column", text=text, subject=header)
 
 
 def differences(fitted: FittedSetting, data: SiteData) -> Iterator[Difference]:

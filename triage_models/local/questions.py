@@ -35,6 +35,8 @@ def questions_about(model: Model, data: SiteData, options: TableOptions, *, to_j
         questions += losses.blank_key_inputs(fitted, data)
         questions += measurements.zeros(fitted, data)
         questions += measurements.averages(fitted, data)
+        questions += measurements.banded_ages(fitted, data)
+        questions += measurements.swapped_cells(fitted, data)
         questions += measurements.units(fitted, data)
         questions += measurements.changed_units(fitted, data)
         questions += data_checks.leaks(fitted, data)

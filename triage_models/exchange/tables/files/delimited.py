@@ -223,6 +223,7 @@ class _Parser:
             if len(row) == width:
                 continue
             if not named <= len(row) <= width and "".join(row).strip():
+                self._check_no_header_follows(row)
                 extra = f" Left over: {', '.join(map(quoted, row[width : width + 20]))}." if row[width:] else ""
                 faults[place] = (
                     f"This row has {len(row)} cells and the header has {named}, so values may be in the wrong "
@@ -232,6 +233,16 @@ class _Parser:
         cells = pa.array(rows, pa.list_(pa.large_string()))
         columns = [pc.list_element(cells, place) for place in range(width)]
         return pa.table([*columns, pa.array(faults, pa.large_string())], [*self._names, FAULT])
+
+    def _check_no_header_follows(self, row: list[str]) -> None:
+        """An export that lacks its final newline has the header of the next on its last row."""
+        names = [cell.replace('"', "").lstrip("0123456789.,") for cell in row[len(self.header) - 1 :]]
+        is_the_same = "\n".join(row).replace('"', "").endswith("\n".join(self.header))
+        if len(names) > 1 and not is_the_same and sum(understand(name).holds(Number) for name in names) > 1:
+            raise InputError(
+                f"A second table starts further down: its header is on the end of the row that begins "
+                f"{quoted(row[0])}. Give each table a file or a sheet of its own."
+            )
 
 
 def _without_empty_rows(table: pa.Table) -> pa.Table:

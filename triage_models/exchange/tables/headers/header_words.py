@@ -32,6 +32,7 @@ _GCS = "(ed)?(gcs|glasgow(coma(scale|score))?)"
 PATTERNS = {
     "icd10": re.compile(rf"{_RANK}({_CODE_WORD}\d*)+{_RANK}[a-h]?"),
     "complaint": re.compile(rf"{_RANK}(chief|presenting)?(complaints?|cc|reasonforvisit)\d*"),
+    "on_oxygen": re.compile("(o2|oxygen)(device|delivery(device|method)?|therapy|support)"),
     "gcs": re.compile(f"{_GCS}(total|sum)"),
     "gcs_eye": re.compile(f"{_GCS}(eo?|eyes?(opening)?)"),
     "gcs_verbal": re.compile(f"{_GCS}(vr?|verbal(response)?)"),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -67,21 +68,27 @@ def footnotes(cells: pd.DataFrame, columns: Sequence[Column], measured: Sequence
 def repeated_headers(cells: pd.DataFrame, columns: Sequence[Column], age: Column) -> Mask:
     """Files that were joined keep each one's header. One that differs would have its rows read wrongly."""
     repeated = np.zeros(len(cells), dtype=bool)
-    if cells[age.place].dtype.kind in "iufbM":
-        return repeated
-    rows = np.flatnonzero(pc.match_substring_regex(as_text(cells[age.place]), _NAME_OR_LOINC_CODE))
-    rows = rows[is_filled(cells[age.place].iloc[rows])]
     measured = [column.place for column in columns if column.holds(Number)]
-    for place in measured:
-        rows = rows[~np.asarray(pc.match_substring_regex(as_text(cells[place].iloc[rows]), r"^[\d.,]+$"))]
+    rows, has_a_name = np.arange(len(cells)), repeated.copy()
+    for place in dict.fromkeys((age.place, *measured)):
+        rows = rows[~_has_a_number(cells[place].iloc[rows])]
+        its_cells = cells[place].iloc[rows]
+        has_a_name[rows] |= is_filled(its_cells) & pc.match_substring_regex(as_text(its_cells), _NAME_OR_LOINC_CODE)
+    rows = rows[has_a_name[rows]]
     for row, cells_of_row in zip(rows, cells.iloc[rows].to_numpy(dtype=object, na_value=""), strict=True):
         names = list(map(str, cells_of_row))
         # The second table may have its columns in another order, with an id or a ward where the age was.
-        is_a_header = names[age.place] == age.header or understand(names[age.place]).inputs
+        is_a_header = age.header in names or understand(names[age.place]).inputs
         if is_a_header or any(understand(names[place]).holds(Number) for place in measured):
             _check_alike(names, columns)
             repeated[row] = True
     return repeated
+
+
+def _has_a_number(cells: "pd.Series[Any]") -> Mask:
+    if cells.dtype.kind in "iufbM":
+        return is_filled(cells)
+    return np.asarray(pc.match_substring_regex(as_text(cells), r"^[\d.,]+$"))
 
 
 def _check_alike(names: Sequence[str], columns: Sequence[Column]) -> None:
