@@ -319,3 +319,72 @@ def test_a_colour_or_name_that_may_be_of_another_scale_is_not_guessed(cell):
 def test_a_level_keeps_its_number_whatever_its_scale_calls_it():
     text = "age,sbp,triage\n60,125,2 - Urgent\n60,125,3 - Urgent\n60,125,4 - Non-urgent"
     assert_as_on_the_form("trauma", text, *({"age": 60, "sbp": 125, "esi": level} for level in "234"))
+
+
+TRIAGED = {"age": 71, "sbp": 120, "rr": 18, "complaint": "vomiting"}
+
+
+def with_column(header, cells, **others):
+    return assess_table("critical-illness", pd.DataFrame({**TRIAGED, **others, header: cells}))
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "name", "values"),
+    [
+        ("O2 Device", ["NRB", "None (Room air)", "Nasal cannula"], "on_oxygen", ["yes", "no", "yes"]),
+        ("O2 (L/min)", [15, 0], "oxygen_flow", [15, 0]),
+        ("Means of Arrival", ["Private ambulance", "Walk-in", "Private vehicle"], "ambulance", ["yes", "no", "no"]),
+        ("FSBG", [540, 98], "glucose", [540, 98]),
+        ("BM (mmol/L)", [28.4, 5.4], "glucose", ["28.4 mmol/L", "5.4 mmol/L"]),
+        ("VBG lactate", [6.8, 1.2], "lactate", [6.8, 1.2]),
+        ("M/F", ["M", "F"], "sex", ["male", "female"]),
+        ("hx_ckd", [1, 0], "chronic_kidney_disease", ["yes", "no"]),
+        ("Temperature Oral", [39.4, 36.8], "temperature", [39.4, 36.8]),
+        ("Emergency department GCS", [7, 15], "gcs", [7, 15]),
+    ],
+)
+def test_a_department_s_own_name_for_an_input_is_read(header, cells, name, values):
+    results = with_column(header, cells)
+    risks = [assess("critical-illness", **TRIAGED, **{name: value}).risk for value in values]
+    assert results.attrs["unused_columns"] == [] and results["risk"].tolist() == pytest.approx(risks, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "others"),
+    [
+        ("Arrival mode", [1, 0], {}),
+        ("Arrival mode", ["Ambulance", "Transfer"], {}),
+        ("Arrival mode", ["Not by ambulance", "Car"], {}),
+        ("BM", [5.4, 28.4], {}),
+        ("Temp rectal", [40.1, None], {"Temp oral": [None, 36.8]}),
+        ("History of confusion", ["yes", "no"], {}),
+        ("Device", ["NRB", "RA"], {}),
+        ("Flow rate", [15, 2], {}),
+        ("Sensorium", ["Unresponsive", "Alert"], {}),
+        ("Cause", ["GSW", "Fall"], {}),
+        ("RBG", [540, 98], {}),
+        ("Medications", ["Warfarin, ramipril", "metformin"], {}),
+    ],
+)
+def test_a_loose_name_or_telling_cells_are_asked_about_and_cost_no_row(header, cells, others):
+    results = with_column(header, cells, **others)
+    assert header in results.attrs["unread_inputs"] and results["risk"].notna().all()
+
+
+@pytest.mark.parametrize(
+    ("header", "cells"),
+    [
+        *(("BG", ["A+", "O-"]), ("State", ["NC", "VA"]), ("Season", ["Fall", "Winter"]), ("Flow", ["Majors", "UTC"])),
+        *(("Swab", ["Positive", "Negative"]), ("Medications", ["ramipril", "metformin"])),
+        ("Comorbidities (choice=None)", ["Checked", "Unchecked"]),
+    ],
+)
+def test_cells_that_are_like_an_input_by_chance_raise_no_question(header, cells):
+    results = with_column(header, cells)
+    assert results.attrs["unread_inputs"] == {} and results.attrs["unused_columns"] == [header]
+
+
+def test_the_titles_of_a_column_of_codes_add_nothing():
+    text = "age,sbp,ICD10 Code,ICD10 Description\n60,125,S27.0,Traumatic pneumothorax"
+    assert_as_on_the_form("trauma", text, {"age": 60, "sbp": 125, "icd10": "S27.0"})
+    assert not read("trauma", text).unread

@@ -35,6 +35,8 @@ class Column:
     """The codes that the header explains, as in (1=male, 2=female)."""
     inferred: bool = False
     """The header only suggests the input, so the values must fit it, and a column that names it comes first."""
+    loosely_named: bool = False
+    """See `header_words.LOOSE_NAMES`."""
     question: str = ""
     """Why its values cannot be trusted yet. No row with a value in it gets a risk."""
 

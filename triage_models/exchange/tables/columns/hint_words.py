@@ -7,39 +7,54 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+_ANTICOAGULANTS = "warfarin coumadin apixaban rivaroxaban dabigatran edoxaban eliquis xarelto pradaxa"
 HINTS = {
     "sbp": "bp nibp bloodpressure sys syst sysbp map",
     "dbp": "dia diast diabp",
     "pulse": "bpm heartbeat",
     "spo2": "oximetry pox",
-    "on_oxygen": "o2 oxygen roomair respsupport respiratorysupport",
+    "on_oxygen": "o2 oxygen roomair respsupport respiratorysupport hfnc",
     "respiratory_rate": "respiratory respiration breathing",
     "gcs": "coma motor verbal",
     "avpu": "loc conscious mentalstatus responsiveness unconscious unresponsive alert neuro",
     "pain_score": "pain",
     "lymphocytes": "lym ly",
     "neutrophils": "neu",
-    "coronary_disease": "heartdisease cardiacdisease cardiovascular",
-    "anticoagulated": "anticoag oac doac noac bloodthinner bloodthinners thinner thinners warfarin coumadin apixaban "
-    "rivaroxaban dabigatran edoxaban",
+    "coronary_disease": "heartdisease cardiacdisease cardiovascular chd",
+    "chronic_lung_disease": "pulmonarydisease",
+    "anticoagulated": f"anticoag oac doac noac bloodthinner bloodthinners thinner thinners {_ANTICOAGULANTS}",
     "pregnant": "preg gestation gravid",
-    "intubated": "intubation ett ventilation ventilated",
+    "intubated": "intubation rsi ett ventilation ventilated",
     "immunosuppressed": "immunocompromised immunodeficiency neutropenic neutropenia",
     "heart_failure": "ccf",
     "triage_level": "mts ats jtas retts severityindex priority urgency",
     "ldh": "ld",
     "wbc": "tlc leuk",
-    "glucose": "sugar bm cbg rbs bsl bgl",
+    "glucose": "sugar bm cbg rbs bsl bgl rbg fbg fbs cbs bgm smbg dxt dstick gluc glucometer",
+    "lactate": "lac clac lactic",
+    "platelets": "thrombocytes",
     "creatinine": "crea scr",
     "d_dimer": "dimer ddim",
     "procalcitonin": "pct",
     "troponin": "trop tni tnt hstni hstnt",
     "xray_infiltrates": "cxr xray",
-    "icd10": "injury injuries diagnosis diagnoses dx ais icd9",
-    "complaint": "symptom symptoms complaints presentation triagenote triagenotes reason problem",
+    "icd10": "injury injuries diagnosis diagnoses dx ais icd9 tbsa burn",
+    "complaint": "symptom symptoms complaints presentation triagenote triagenotes reason problem arrest",
 }
 """Words that suggest an input, and are too vague to read a column by."""
-INITIALS = {"t": "temperature", "p": "pulse", "pr": "pulse", "r": "respiratory_rate"}
+WHOLE_HEADERS = {
+    "temperature": "t",
+    "pulse": "p pr",
+    "respiratory_rate": "r",
+    "oxygen_flow": "flow flowrate flowlmin lpm lmin liters litres",
+    "avpu": "mental",
+    "intubated": "vent",
+    "pain_score": "nrs vas",
+    "glucose": "bs",
+    "care_home": "snf ltc racf nhresident",
+}
+"""Likewise, but only with no other word."""
+ANTICOAGULANT = re.compile(_ANTICOAGULANTS.replace(" ", "|"), re.IGNORECASE)
 CONDITIONS = re.compile(r"comorb|pmh|medicalhistory|pasthistory|conditions|riskfactors")
 
 INJURY_WORDS = re.compile(
@@ -90,7 +105,8 @@ OF_THE_RECORD = _words(
     "region district county state zip postcode year month week day days hour hours min mins minutes duration delay "
     "stay length count total score risk probability percent rank decile cost charge charges bill fee price income "
     "distance km miles outcome discharge disposition visits admissions dose doses ml volume drg "
-    "unit units station clinic facility provider team amount followup survival split fold siteid hospid payor"
+    "unit units station clinic facility provider team amount followup survival split fold siteid hospid payor "
+    "discwt agegrp agecat"
 )
 OTHER_MEASUREMENTS = _words(
     "weight wt kg lb lbs height ht cm waist gestational sodium na potassium k chloride cl bicarbonate bicarb hco co "

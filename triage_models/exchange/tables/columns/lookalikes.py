@@ -6,8 +6,10 @@ from dataclasses import replace
 from functools import cache
 
 import numpy as np
+import pandas as pd
 from rapidfuzz import fuzz, process
 
+from triage_models.clinical.arrays import known
 from triage_models.clinical.catalogue import VARIABLES, find_variable, laboratory, plain_name
 from triage_models.clinical.complaints import ParsedComplaint, read_complaint
 from triage_models.clinical.variables import LONGEST_VALUE, Choice, Number, Text, Variable, YesNo
@@ -25,7 +27,8 @@ from triage_models.exchange.tables.columns.languages import (
 from triage_models.exchange.tables.columns.measurements import FEWEST_FOR_A_MEDIAN
 from triage_models.exchange.tables.columns.samples import bare_amounts, first_cells, is_of_its_kind
 from triage_models.exchange.tables.headers import header_words
-from triage_models.exchange.tables.headers.names import LONGEST_HEADER, unit_at_the_end
+from triage_models.exchange.tables.headers.names import LONGEST_HEADER, understand, unit_at_the_end
+from triage_models.exchange.tables.values.parser import ColumnParser
 
 ICD10 = VARIABLES["icd10"]
 LOWEST_COUNT = 15
@@ -37,10 +40,14 @@ _A_COMPLAINT = Resemblance("a complaint", "complaint", "one finding")
 _LABORATORY = {test.name for test in laboratory.VARIABLES}
 _NO = frozenset({"no", "n", "0", "0.0", "false", "unchecked"})
 _TICKS = _NO | {"yes", "y", "1", "true", "x", "checked"}
+_YES_OR_NO = _TICKS | {"positive", "negative", "present", "absent"}
+_KNOWN_BY_THEIR_WORDS = ("on_oxygen", "avpu", "mechanism")
+_WORDS_TRIED = 30
 _SIGNS_NEEDED = {"temperature": 0, "gcs": 1, "spo2": 2}
 # R and pandas put their row numbers first, without a header. pandas reads a blank header as "Unnamed: 3".
 _NO_HEADER = re.compile(r"\s*|Unnamed: [1-9]\d*")
 _INJURY_CODE = re.compile(r"(?<![\w-])[ST]\d\d(\.\d|\d\w*[A-DXS]\b)", re.IGNORECASE)
+_CODE = re.compile(r"[ _.-]*code$", re.IGNORECASE)
 _PRESSURES = re.compile(r"\s*([6-9]|[12]\d)\d ?/ ?([3-9]|1[0-4])\d\s*")
 _LABORATORY_UNIT = re.compile(r"\s*([a-zµμ]{1,5}/[a-zµμ]?l( FEU| DDU)?|°[CF]|FEU|DDU)\s*", re.IGNORECASE)
 _UNIT_OF_A_BABY = re.compile(r"\s*(month|mo|week|wk|day)s?\s*", re.IGNORECASE)
@@ -72,7 +79,8 @@ def _restates_another(column: Column, filled: dict[str, int]) -> bool:
     if f"{column.header}.factor" in filled or column.header.removesuffix(".factor") in filled:
         return True
     titles = header_words.DESCRIPTION.fullmatch(column.header)
-    return bool(titles and column.sample.total() <= filled.get(titles["codes"], 0))
+    coded = {_CODE.sub("", header): count for header, count in filled.items()} | filled if titles else {}
+    return bool(titles and column.sample.total() <= coded.get(titles["codes"], 0))
 
 
 class _Suspect:
@@ -124,8 +132,10 @@ class _Suspect:
             for variable in in_another_language(self.words)
             if not (isinstance(variable, Number) and (variable.name in self.held or self.is_ticked))
         )
+        own = understand(self.column.header)
+        loose = [own.variable] if own.loosely_named and own.inputs[0] in self.absent else []
         # EMS SBP is a pressure, though EMS alone means an ambulance.
-        named = sorted([*_suggested_by(self.words), *foreign], key=lambda each: isinstance(each, Choice))
+        named = loose + sorted([*_suggested_by(self.words), *foreign], key=lambda each: isinstance(each, Choice))
         return next((variable for variable in named if variable.name in self.inputs and self._could_be(variable)), None)
 
     def _is_a_count(self) -> bool:
@@ -148,7 +158,7 @@ class _Suspect:
     def _findings_named(self) -> Resemblance | None:
         """A header that names a group of findings, one that is ticked, or free text."""
         if "diabetes" in self.inputs and hint_words.CONDITIONS.search("".join(self.words)) and not self._is_a_count():
-            return Resemblance("a list of conditions", kind="list of inputs")
+            return None if self.words[-1] == "none" else Resemblance("a list of conditions", kind="list of inputs")
         if "icd10" in self.inputs and _INJURY_CODE.search(self.column.header.replace("_", " ")):
             return Resemblance("an injury", "icd10", "one finding")
         if "complaint" not in self.inputs:
@@ -165,6 +175,10 @@ class _Suspect:
             return _like(ICD10)
         if "sbp" in self.inputs and self._mostly(_PRESSURES):
             return Resemblance("a blood pressure")
+        if "anticoagulated" in self.absent and any(map(hint_words.ANTICOAGULANT.search, self.texts)):
+            return _like(VARIABLES["anticoagulated"])
+        if told := next(filter(self._is_in_the_words_of, _KNOWN_BY_THEIR_WORDS), None):
+            return _like(VARIABLES[told])
         # A list of conditions, or one test a row. A number such as 7.369 is no LOINC code, though 736-9 is.
         texts = (text for text in self.texts if bare_number(text) is None)
         parts = (part for text in texts for part in re.split(r"[,;|+]| and ", text) if len(part.strip()) > 2)
@@ -173,6 +187,17 @@ class _Suspect:
         if named and is_a_list:
             return Resemblance(f"a list of inputs, such as {named[0].label}", kind="list of inputs")
         return None
+
+    def _is_in_the_words_of(self, name: str) -> bool:
+        """RA, NC and NRB under "Device". One answer alone may be chance: the state NC, or the season Fall."""
+        words = [
+            text for text in self.texts if len(text) > 1 and as_code(text) not in _YES_OR_NO and not bare_number(text)
+        ]
+        if name not in self.absent or len(words) < 2:
+            return False
+        parsed = ColumnParser(Column(name, (name,)), None).parse(pd.Series(words[:_WORDS_TRIED]))
+        answers = np.asarray(parsed.values[name])
+        return bool(known(answers).mean() > 0.7 and len(set(answers[known(answers)])) > 1)
 
     def _measurements(self) -> list[float]:
         """Its numbers, unless most cells are something else, or they only count the rows."""
@@ -238,8 +263,7 @@ def _names() -> dict[str, Variable]:
 def _suggested_by(words: list[str]) -> Iterator[Variable]:
     """The likeliest first."""
     names, whole = _names(), "".join(words)
-    if whole in hint_words.INITIALS:
-        yield VARIABLES[hint_words.INITIALS[whole]]
+    yield from (VARIABLES[name] for name, headers in hint_words.WHOLE_HEADERS.items() if whole in headers.split())
     runs = ("".join(words[start : start + count]) for count in (4, 3, 2, 1) for start in range(len(words) - count + 1))
     yield from (names[run] for run in runs if run in names)
     if len(whole) >= 3 and whole not in hint_words.OF_THE_RECORD:

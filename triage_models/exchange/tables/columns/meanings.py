@@ -3,18 +3,21 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+import pandas as pd
+
 from triage_models.clinical.catalogue import VARIABLES, plain_name, variable_named
 from triage_models.clinical.variables import Choice, Number
 from triage_models.errors import InputError
 from triage_models.exchange.gcs_words import GCS_PARTS, gcs_points
 from triage_models.exchange.tables.blanks import is_missing
-from triage_models.exchange.tables.cells import as_code
+from triage_models.exchange.tables.cells import as_code, bare_number
 from triage_models.exchange.tables.column import Column
 from triage_models.exchange.tables.columns.samples import first_cells, is_of_its_kind
 from triage_models.exchange.tables.headers import header_words
 from triage_models.exchange.tables.headers.names import understand, unit_at_the_end, unit_spelled
 from triage_models.exchange.tables.sheet import Sheet
 from triage_models.exchange.tables.values.birth_dates import is_a_date
+from triage_models.exchange.tables.values.parser import ANSWERS, ColumnParser
 
 
 def by_headers(sheet: Sheet, inputs: Collection[str], corrections: Mapping[str, str | None]) -> list[Column]:
@@ -72,7 +75,9 @@ def by_cells(columns: Sequence[Column], inputs: Collection[str]) -> list[Column]
     """Settle what the headers left open."""
     named = {name for each in columns if each.role == "value" and not each.inferred for name in each.inputs}
     settled = [
-        Column(each.header, place=each.place, key=each.key, sample=each.sample) if _is_misread(each, named) else each
+        Column(each.header, place=each.place, key=each.key, sample=each.sample)
+        if _is_misread(each, named) or _is_too_loose(each, columns)
+        else each
         for each in columns
     ]
     settled = _with_birth_date(_with_gcs_words(_with_percentages(settled, inputs)))
@@ -94,6 +99,17 @@ def _is_misread(column: Column, named: set[str]) -> bool:
         return True
     fitting = sum(column.sample[cell] for cell in cells if is_of_its_kind(column.variable, cell))
     return 2 * fitting < sum(column.sample[cell] for cell in cells)
+
+
+def _is_too_loose(column: Column, columns: Sequence[Column]) -> bool:
+    if not column.inferred or not column.loosely_named:
+        return False
+    if any(each is not column and each.role == "value" and column.inputs[0] in each.inputs for each in columns):
+        return True
+    cells = first_cells(column)
+    # 1 under "Arrival mode" could be any of them.
+    are_codes = column.inputs[0] in ANSWERS and any(bare_number(cell) for cell in cells)
+    return are_codes or bool(ColumnParser(column, None).parse(pd.Series(cells, dtype=object)).refusals)
 
 
 def _with_percentages(columns: list[Column], inputs: Collection[str]) -> list[Column]:

@@ -32,13 +32,39 @@ _GCS = "(ed)?(gcs|glasgow(coma(scale|score))?)"
 PATTERNS = {
     "icd10": re.compile(rf"{_RANK}({_CODE_WORD}\d*)+{_RANK}[a-h]?"),
     "complaint": re.compile(rf"{_RANK}(chief|presenting)?(complaints?|cc|reasonforvisit)\d*"),
-    "on_oxygen": re.compile("(o2|oxygen)(device|delivery(device|method)?|therapy|support)"),
     "gcs": re.compile(f"{_GCS}(total|sum)"),
     "gcs_eye": re.compile(f"{_GCS}(eo?|eyes?(opening)?)"),
     "gcs_verbal": re.compile(f"{_GCS}(vr?|verbal(response)?)"),
     "gcs_motor": re.compile(f"{_GCS}(mr?|motor(response)?)"),
 }
 """The columns over which one input may be spread: ICD10_2, I10_DX1, Secondary diagnosis 3, Glasgow eye."""
+
+_SITE = "(oral|tympanic|axillary|rectal|temporal)"
+LOOSE_NAMES = {
+    "sex": re.compile("mf|legalsex"),
+    "complaint": re.compile("pc|presentingproblem|cediscomplaint"),
+    "triage_level": re.compile("ats|trackingacuity"),
+    "ambulance": re.compile(
+        "(means|mode|method)(of)?(arrival|transport)|(arrival|transport)(means|mode|method|transport)"
+        "|(arrived|brought(in)?)by(ems|ambulance)?|biba|moa"
+    ),
+    "mechanism": re.compile("causeofinjury|injurycause|traumatype"),
+    "temperature": re.compile(f"temp(erature)?{_SITE}|{_SITE}temp(erature)?"),
+    "pulse": re.compile("peripheralpulse(rate)?"),
+    "spo2": re.compile("(spo2|(o2)?sats?)(on)?(ra|(room)?air)"),
+    "on_oxygen": re.compile("(o2|oxygen)(device|delivery(device|method)?|therapy|support)|modeof(o2|oxygen)|airo2"),
+    "oxygen_flow": re.compile("(o2|oxygen)l(min)?"),
+    "pain_score": re.compile("pain010"),
+    "glucose": re.compile("bm|bg|gluc|fsb?g|fsbs|fingerstick(glucose)?|accuchec?k"),
+    "lactate": re.compile("lact?|(vbg|abg|venous|arterial|poc)lactate"),
+}
+"""Such a column is read only if no other holds the input, and all of its first cells are understood."""
+PAST_HISTORY = re.compile(r"(?:hx|pmhx?|h/o|history)(?:[ _.:]+of)?[ _.:]+(.+)", re.IGNORECASE)
+LASTING = frozenset(
+    {"diabetes", "hypertension", "heart_failure", "coronary_disease", "chronic_lung_disease", "chronic_kidney_disease"}
+    | {"liver_disease", "cancer", "dementia", "vascular_disease", "hiv", "transplant"}
+)
+"""A history of one of these is the condition. A history of confusion or of intubation is not."""
 
 SHORT_FORMS = {
     "female": "sex (0=male, 1=female)",
@@ -59,8 +85,8 @@ SOMEONE_ELSE = re.compile(r"famil|fhx|relative|mother|father|complication|discha
 ON_ARRIVAL = re.compile(
     r"[(\[]\s*(?:(?:on|at) )?(?:admission|arrival|presentation|triage|ed|initial|first)\s*[)\]]"
     r"|(?<![a-z])(?:(?:on|at|upon|in|of)[ _.]+)?"
-    r"(?:admission|admit|adm|arrival|presentation|triage|ed|er|initial|first|patient"
-    r"|value|result|level|serum|plasma|count|abs|absolute)"
+    r"(?:admission|admit|adm|arrival|presentation|triage|ed|er|emergency department|initial|first|patient"
+    r"|value|result|level|serum|plasma|count|abs|absolute|quant|quantitative)"
     r"(?![a-z])",
     re.IGNORECASE,
 )

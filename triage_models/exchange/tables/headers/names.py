@@ -75,6 +75,8 @@ def _suggested(header: str, text: str) -> Column | None:
     for name, pattern in header_words.PATTERNS.items():
         if pattern.fullmatch(plain_name(text)):
             return Column(header, (name,), inferred=True)
+    if loose := _loosely_named(header, text):
+        return replace(loose, inferred=True, loosely_named=True)
     if (box := header_words.CHECKBOX.fullmatch(text)) and not header_words.SOMEONE_ELSE.search(box["question"]):
         ticked = _named(header, box["label"] or box["code"])
         if ticked.holds(Choice) and not ticked.question:
@@ -87,6 +89,19 @@ def _suggested(header: str, text: str) -> Column | None:
         if column.holds(Variable) and not column.question:
             return replace(column, header=header, inferred=True)
     return None
+
+
+def _loosely_named(header: str, text: str) -> Column | None:
+    words, bracket, remark = text.partition("(")
+    whole, short = plain_name(text), plain_name(words)
+    for name, pattern in header_words.LOOSE_NAMES.items():
+        if pattern.fullmatch(short):
+            return _with_remark(Column(header, (name,)), bracket + remark) if bracket else Column(header, (name,))
+        if pattern.fullmatch(whole):
+            return Column(header, (name,))
+    past = header_words.PAST_HISTORY.fullmatch(text)
+    inputs = _inputs_named(past[1]) if past else ()
+    return Column(header, inputs) if header_words.LASTING.intersection(inputs) else None
 
 
 def heading(name: str, symbol: str | None = None) -> str:

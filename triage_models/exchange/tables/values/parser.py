@@ -31,6 +31,15 @@ REMEMBERED = 200_000
 # A laboratory's mark on a result outside its range.
 _ABNORMAL_MARK = re.compile(r"(?<=\d) ?[(\[]?(HH?|LL?|[*↑↓]+)[)\]]?\s*$|^\s*[↑↓]")
 _TICKS = {"checked": "yes", "unchecked": "no", "✓": "yes", "✔": "yes"}
+ANSWERS = {
+    "ambulance": {
+        "yes": r"(?!.*\bno[nt]?\b).*\b(ambulance|h?ems|helicopter|paramedics?|[ab]ls)\b.*",
+        "no": r"other|(?!.*ambulance)(walk(ed|ing|in)?|ambulatory|on foot|self|car|pov|taxi|bus|police|wheelchair"
+        r"|private|personal|own|public)\b.*",
+    },
+    "on_oxygen": {"yes": "bvm|bag[ -]valve[ -]mask", "no": r"none \(room air\)"},
+}
+"""A table often says how, where the form asks whether."""
 _LABELLED = re.compile(r"\(?(?P<first>\d+)[ ,.:=)–-]+(?P<after>\D.*)|(?P<before>\D+?) ?[(\[](?P<last>\d+)[)\]]")
 
 
@@ -166,7 +175,7 @@ class ColumnParser:
             return variable.parse(entry, unit and (unit_spelled(variable, unit) or unit), self.decimal)
         if isinstance(variable, Choice):
             options = set()
-            for spelling in _option_spellings(entry):
+            for spelling in _option_spellings(variable.name, entry):
                 with suppress(InputError):
                     options.add(variable.parse(spelling))
             # "3, Red" may be either level.
@@ -197,10 +206,11 @@ def _plain_numbers(cells: "pd.Index[Any]", decimal: str | None) -> Values:
     return np.asarray(numbers.to_numpy(zero_copy_only=False))
 
 
-def _option_spellings(entry: object) -> Iterator[object]:
+def _option_spellings(name: str, entry: object) -> Iterator[object]:
     """The entry, and then what REDCap's ticks, or a code beside its label, may mean."""
     yield _TICKS.get(str(entry).strip().lower(), entry)
     yield as_code(entry).removesuffix(".")
+    yield from (answer for answer, words in ANSWERS.get(name, {}).items() if re.fullmatch(words, as_code(entry)))
     if labelled := _LABELLED.fullmatch(str(entry).strip()):
         yield labelled["after"] or labelled["before"]
         # Only a triage level is its own code. Elsewhere, codes differ from one file to the next.
