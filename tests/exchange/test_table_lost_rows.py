@@ -91,6 +91,12 @@ def test_exports_with_one_header_may_be_joined(export, columns):
     assert chunk.summaries.tolist() == [False, True, False] and chunk.patients["crp"][2] == 140
 
 
+@pytest.mark.parametrize("foot", [",,,crp\nMean,,,77", "Age,in years,,"])
+def test_names_at_the_foot_of_a_sheet_are_no_second_table(foot):
+    text = f"id,age,sex,crp\n1,70,M,140\n2,50,F,14\n{foot}"
+    assert_as_on_the_form("bs-ewm", text, {"age": 70, "sex": "M", "crp": 140}, {"age": 50, "sex": "F", "crp": 14})
+
+
 def test_the_same_header_on_the_end_of_a_row_costs_only_that_row():
     export = "id,age,crp\n,70,140\n,50,14"
     assert (scored("bs-ewm", export * 2)["error"] != "").tolist() == [False, True, False, False]

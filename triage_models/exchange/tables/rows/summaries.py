@@ -78,9 +78,11 @@ def repeated_headers(cells: pd.DataFrame, columns: Sequence[Column], age: Column
     for row, cells_of_row in zip(rows, cells.iloc[rows].to_numpy(dtype=object, na_value=""), strict=True):
         names = list(map(str, cells_of_row))
         # The second table may have its columns in another order, with an id or a ward where the age was.
-        is_a_header = age.header in names or understand(names[age.place]).inputs
+        is_a_header = any(names[each.place] == age.header for each in columns if each.used)
+        is_a_header |= bool(understand(names[age.place]).inputs)
         if is_a_header or any(understand(names[place]).holds(Number) for place in measured):
-            _check_alike(names, columns)
+            # Statistics at the foot of a sheet repeat only the names of the columns that they sum up.
+            _check_alike(names, [each for each in columns if names[each.place] or names[age.place]])
             repeated[row] = True
     return repeated
 
@@ -92,7 +94,8 @@ def _has_a_number(cells: "pd.Series[Any]") -> Mask:
 
 
 def _check_alike(names: Sequence[str], columns: Sequence[Column]) -> None:
-    for name, column in zip(names, columns, strict=True):
+    for column in columns:
+        name = names[column.place]
         is_read = column.used or (understand(name).inputs and column.is_unknown)
         if is_read and _meaning(name) != _meaning(column.header):
             raise InputError(
