@@ -182,8 +182,17 @@ def test_a_small_value_is_shown_in_full():
         ("Road traffic injury (motorcyclist)", "motorcycle"),
         ("RTA - pedestrian", "other_traffic"),
         ("MVC, driver", "car"),
+        ("Fall more than 2m", "fall"),
         ("Road traffic injury (unspecified)", "unspecified_traffic"),
     ],
 )
 def test_a_mechanism_may_name_its_road_user(typed, mechanism):
     assert VARIABLES["mechanism"].parse(typed) == mechanism
+
+
+def test_a_temperature_in_both_scales_is_read_where_they_agree():
+    temperature = VARIABLES["temperature"]
+    assert temperature.parse("101.2 °F (38.4 °C)") == pytest.approx(38.44, abs=0.01)
+    assert temperature.parse("38.4 °C (101.2 °F)", "°F") == 38.4
+    with pytest.raises(InputError, match="Temperature"):
+        temperature.parse("98.6 °F (39.5 °C)")

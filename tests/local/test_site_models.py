@@ -142,6 +142,18 @@ def test_adults_and_children_are_made_local_from_one_table(tmp_path, change, opt
     assert default_setting("critical-illness", tmp_path).headline.card.overlap
 
 
+def test_a_fit_keeps_the_effects_of_grave_findings_that_the_hospital_has_not_seen(tmp_path):
+    frame = at_triage(3000)
+    fit("critical-illness", frame.assign(gcs=np.resize([15] * 19 + [14], len(frame))), outcome="icu", output=tmp_path)
+
+    def risk(**changes):
+        patient = {"age": 60, "sbp": 130, "pulse": 80, "spo2": 97, "gcs": 15, "complaint": "chest pain"}
+        return assess("critical-illness", models=tmp_path, **(patient | changes)).risk
+
+    assert risk(complaint="STEMI") > 2 * risk()
+    assert risk(gcs=3) > risk(gcs=8) > 5 * risk()
+
+
 def test_recalibrating_triage_keeps_the_order_of_patients_with_and_without_grave_findings(tmp_path):
     recalibrate("critical-illness", at_triage(), outcome="icu", output=tmp_path)
     patients = at_triage(seed=2)[:300].assign(gcs=np.resize([15, 13, 8, 3], 300), lactate=np.resize([1, 4, 8], 300))

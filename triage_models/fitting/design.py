@@ -122,8 +122,7 @@ class _Fit:
         for fold in range(FOLDS):
             rows = self.fold[originals] == fold
             features[rows] = ModelView(self.encodings[fold], patients.take(rows)).matrix
-        unlearned = {*self.design.withheld, *(term.input for term in self.design.borrowed)}
-        features[:, [name in unlearned for name in self.encoding.inputs]] = np.nan
+        features[:, [name in self.design.withheld for name in self.encoding.inputs]] = np.nan
         return features
 
     @cached_property

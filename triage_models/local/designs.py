@@ -25,6 +25,7 @@ from triage_models.local.site_data import COHORT
 
 ADDED_TREES = Learner(depth=2, rounds=150, reg_lambda=10, feature_share=0.5, masked_copies=2)
 NEW_TREES = Learner(depth=2, rounds=300, learning_rate=0.08, reg_lambda=10, masked_copies=2)
+_FEWEST_TO_TEACH = 20
 LEAST_STEEPNESS = 0.1
 
 # What it takes to learn an input that the starting model has not.
@@ -139,15 +140,16 @@ class Refit(_LocalDesign):
     def _refitted(self, name: str, sample: Sample) -> FittedOutcome:
         start = self.start(name)
         if self.from_scratch:
-            fresh = self._design(name, start, inherited=()).fit(sample).outcomes[name]
+            fresh = self._design(name, start, sample, inherited=()).fit(sample).outcomes[name]
             return self._inheriting(name, fresh, sample, start.card, "overlap", "borrowed_error")
         if start.trees.stored:
             return self._with_more_trees(name, start, sample)
         return self._with_more_effects(name, start, sample)
 
-    def _design(self, name: str, start: FittedOutcome, inherited: tuple[str, ...]) -> Design:
+    def _design(self, name: str, start: FittedOutcome, sample: Sample, inherited: tuple[str, ...]) -> Design:
         """An effect from elsewhere gives way to one that these patients can teach."""
-        borrowed = [term for term in start.card.borrowed if term.input not in self.learnable]
+        view = ModelView(start.encoding, sample.patients)
+        borrowed = [term for term in start.card.borrowed if not self._can_teach(term, view)]
         if self.from_scratch:
             # The weights of a list are learned afresh, so no effect that rests on the old ones can stay.
             borrowed = [term for term in borrowed if term.source and not isinstance(VARIABLES[term.input], Text)]
@@ -158,6 +160,13 @@ class Refit(_LocalDesign):
             borrowed=tuple(borrowed),
             withheld=tuple(each for each in self.calculator.inputs if each not in {*self.learnable, *inherited}),
         )
+
+    def _can_teach(self, term: Term, view: ModelView) -> bool:
+        """Every patient has a GCS and a complaint, but few are in coma, and perhaps none has a STEMI."""
+        if term.input not in self.learnable or isinstance(VARIABLES[term.input], Text):
+            return False
+        is_marked = np.abs(view.effect(term)) >= np.abs(term.log_odds).max() / 2
+        return bool(np.count_nonzero(is_marked) >= _FEWEST_TO_TEACH)
 
     def _with_more_effects(self, name: str, start: FittedOutcome, sample: Sample) -> FittedOutcome:
         sample = sample.take(at_risk(self.setting, name, sample.patients, sample.labels[name]))
@@ -176,7 +185,7 @@ class Refit(_LocalDesign):
         # Monotone trees can add to the old ones but never undo them, so those count only as far as they hold here.
         slope = Recalibration(self.base, (name,), sloped=(name,)).fit(sample).outcomes[name].card.slope
         design = replace(
-            self._design(name, start, inherited=start.card.training.learned),
+            self._design(name, start, sample, inherited=start.card.training.learned),
             learner=replace(ADDED_TREES, steepness={COHORT: max(slope, LEAST_STEEPNESS)}),
             encoding=start.encoding,
             terms=start.card.terms,

@@ -67,6 +67,18 @@ def _without(remark: str) -> Callable[[str], str]:
 _WITHOUT_RHYTHM = _without("(?:ir)?reg(?:ular)?|af|afib|sr|nsr|st|weak|thready|bounding|paced")
 _WITHOUT_EFFORT = _without("(?:un)?labou?red|shallow|crying|(?:ir)?reg(?:ular)?")
 _WITHOUT_SITE = _without("oral|rectal|axillary|tympanic|temporal|core|ax|pr|po|tymp|ear")
+_IN_BOTH_SCALES = re.compile(r"(\d+(?:\.\d)?) ?°?([CF]) ?\((\d+(?:\.\d)?) ?°?(?!\2)[CF]\)")
+
+
+def _temperature(text: str) -> str:
+    """Some records print `101.2 °F (38.4 °C)`. Two that disagree are left to be refused."""
+    text = _WITHOUT_SITE(text)
+    if both := _IN_BOTH_SCALES.fullmatch(text.strip()):
+        celsius, fahrenheit = (both[1], both[3]) if both[2] == "C" else (both[3], both[1])
+        if abs((float(fahrenheit) - 32) / 1.8 - float(celsius)) < 0.15:
+            return f"{both[1]} °{both[2]}"
+    return text
+
 
 # fmt: off
 VARIABLES: tuple[Variable, ...] = (
@@ -75,7 +87,7 @@ VARIABLES: tuple[Variable, ...] = (
     SEX,
     Number("bmi", "BMI", (Unit("kg/m²"),), (8, 150), (18.5, 30), 1, aliases=("body mass index",), loinc=("39156-5",)),
     Number("temperature", "Temperature", units.DEGREES, (12, 47), (36.1, 37.5), 1, worse="unusual", conventional="°F",
-           shorthand=_WITHOUT_SITE, aliases=("temp", "body temperature", "body temp"),
+           shorthand=_temperature, aliases=("temp", "body temperature", "body temp"),
            loinc=("8310-5", "8331-1", "8328-7", "8332-9", "8333-7", "8329-5", "75539-7", "76011-6")),
     Number("pulse", "Pulse", units.PER_MINUTE, (0, 320), (60, 90), worse="unusual",
            needs_a_pulse=True,

@@ -48,11 +48,32 @@ MECHANISM = Choice(
         Option(
             "unspecified_traffic",
             "traffic, unspecified",
-            ("unspecified traffic accident", "traffic", "traffic accident", *_TRAFFIC, *_on_the_road("unspecified")),
+            (
+                "unspecified traffic accident",
+                "traffic",
+                "traffic accident",
+                "vehicle incident/collision",
+                *_TRAFFIC,
+                *_on_the_road("unspecified"),
+            ),
         ),
-        Option("fall", "fall", ("fell", "glf", "ground level fall", "fall from height", "fall from standing")),
+        Option(
+            "fall",
+            "fall",
+            (
+                "fell",
+                "glf",
+                "ground level fall",
+                "fall from height",
+                "fall from standing",
+                "fall less than 2m",
+                "fall more than 2m",
+            ),
+        ),
         Option("slip", "slip or trip", ("slipped", "trip")),
-        Option("struck", "struck", ("struck by object", "blow", "assault", "blunt assault", "punched", "kicked")),
+        Option(
+            "struck", "struck", ("struck by object", "blow", "blow(s)", "assault", "blunt assault", "punched", "kicked")
+        ),
         Option(
             "penetrating",
             "shot, stabbed or cut",
@@ -62,6 +83,7 @@ MECHANISM = Choice(
                 "gunshot",
                 "gunshot wound",
                 "gsw",
+                "shooting",
                 "cut",
                 "pierce",
                 "stab",
