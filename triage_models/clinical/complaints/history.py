@@ -104,7 +104,7 @@ def doubtful_dates(past: list[Finding], dates: Dates) -> list[str]:
 
 def listed_findings(tokens: list[Token], findings: list[Finding], cue: str) -> list[Finding]:
     """The findings that "history of" or "family history of" reaches."""
-    reached = []
+    reached: list[Finding] = []
     for position, token in enumerate(tokens):
         if token.kind == cue and ends_phrase(tokens, position):
             before = just_before(tokens, findings, position)
