@@ -160,5 +160,5 @@ def test_a_secondary_page_has_the_top_bar_and_keeps_the_patient(page):
 
 def test_a_phones_strip_shows_no_bare_figure_where_flags_hide_the_caution(new_page):
     page = new_page(viewport={"width": 390, "height": 844})
-    visit(page, age="15", complaint="high speed MVC", pulse="128", respiratory_rate="24", spo2="97")
+    visit(page, age="15", complaint="high speed MVC", pulse="128", respiratory_rate="24", spo2="97", gcs="15")
     expect(page.locator(".figure").get_by_text("see cautions")).to_be_in_viewport()
