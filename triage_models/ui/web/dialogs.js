@@ -12,14 +12,18 @@ export const dialog = h("dialog", { "aria-labelledby": "question", closedby: "no
 
 /** Resolves to the `value` of the choice tapped, or to undefined on Escape. Questions wait their turn. */
 export function question({ title, body, choices, dismissible = true }) {
+  let answer;
+  const answered = new Promise((resolve) => (answer = resolve));
   const asked = () =>
-    new Promise((resolve) => {
+    new Promise((closed) => {
       let chosen;
       const choose = (choice) => (event) => {
         // The second tap of a double tap was meant for whatever opened the question.
         if (event?.detail > 1) return;
         chosen = choice;
         dialog.close();
+        // The close event waits for a frame, and a tablet may sleep before one comes.
+        answer(choice.value);
       };
       const buttons = choices.map((choice) => button(choice.main ? ".main" : "", choice.label, choose(choice)));
       // The focus starts on the title, so that keys meant for the next field cannot press a choice.
@@ -33,13 +37,14 @@ export function question({ title, body, choices, dismissible = true }) {
       dialog.onclose = () => {
         if (!chosen && !dismissible) return dialog.showModal();
         fill(dialog);
-        resolve(chosen?.value);
+        answer();
+        closed();
       };
       withdraw = choose({});
       dialog.showModal();
     });
   queue = queue.then(asked);
-  return queue;
+  return answered;
 }
 
 export const tell = (title, body) => question({ title, body, choices: [{ label: "Close", main: true }] });
