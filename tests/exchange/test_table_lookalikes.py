@@ -388,3 +388,13 @@ def test_the_titles_of_a_column_of_codes_add_nothing():
     text = "age,sbp,ICD10 Code,ICD10 Description\n60,125,S27.0,Traumatic pneumothorax"
     assert_as_on_the_form("trauma", text, {"age": 60, "sbp": 125, "icd10": "S27.0"})
     assert not read("trauma", text).unread
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "is_asked"),
+    [("Category", "1 3", True), ("HGT", "28.5 6.1", True), ("LA", "7.2 1.1", True), ("Category", "NHS private", False)],
+)
+def test_a_vague_header_is_asked_about_where_its_cells_suit_an_input(header, cells, is_asked):
+    rows = (f"60,125,80,16,98,cough,{cell}" for cell in cells.split())
+    results = scored("critical-illness", "\n".join([f"age,sbp,pulse,rr,spo2,complaint,{header}", *rows]))
+    assert results["provisional"].tolist() == [is_asked] * 2

@@ -50,10 +50,13 @@ WHOLE_HEADERS = {
     "avpu": "mental",
     "intubated": "vent",
     "pain_score": "nrs vas",
-    "glucose": "bs",
+    "glucose": "bs hgt",
+    "lactate": "la",
     "care_home": "snf ltc racf nhresident",
 }
 """Likewise, but only with no other word."""
+GRADES = ("category", "cat", "level", "tc")
+"""Whole headers that suggest a triage level only over the numbers 1 to 5."""
 ANTICOAGULANT = re.compile(_ANTICOAGULANTS.replace(" ", "|"), re.IGNORECASE)
 CONDITIONS = re.compile(r"comorb|pmh|medicalhistory|pasthistory|conditions|riskfactors")
 

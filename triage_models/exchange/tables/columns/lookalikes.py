@@ -43,6 +43,7 @@ _TICKS = _NO | {"yes", "y", "1", "true", "x", "checked"}
 _YES_OR_NO = _TICKS | {"positive", "negative", "present", "absent"}
 _KNOWN_BY_THEIR_WORDS = ("on_oxygen", "avpu", "mechanism")
 _WORDS_TRIED = 30
+_A_LEVEL = re.compile(r"[1-5](\.0+)?")
 _SIGNS_NEEDED = {"temperature": 0, "gcs": 1, "spo2": 2}
 # R and pandas put their row numbers first, without a header. pandas reads a blank header as "Unnamed: 3".
 _NO_HEADER = re.compile(r"\s*|Unnamed: [1-9]\d*")
@@ -175,6 +176,8 @@ class _Suspect:
             return _like(ICD10)
         if "sbp" in self.inputs and self._mostly(_PRESSURES):
             return Resemblance("a blood pressure")
+        if "triage_level" in self.absent and "".join(self.words) in hint_words.GRADES and self._mostly(_A_LEVEL):
+            return _like(VARIABLES["triage_level"])
         if "anticoagulated" in self.absent and any(map(hint_words.ANTICOAGULANT.search, self.texts)):
             return _like(VARIABLES["anticoagulated"])
         if told := next(filter(self._is_in_the_words_of, _KNOWN_BY_THEIR_WORDS), None):
