@@ -45,7 +45,6 @@ def batch(
     from triage_models.exchange.tables.writing import replacing, write_table
     from triage_models.inference.library import load_model
     from triage_models.inference.quick_import import import_xgboost_for_prediction
-    from triage_models.reports.batch import assumed_setting
 
     # Checking a site's folder loads its trees.
     if models or load_model(calculator).has_trees:
@@ -63,8 +62,7 @@ def batch(
     except EncodingError as error:
         raise InputError(f"{error} For a file from Excel on Windows, try --encoding cp1252.") from None
     scoring = Scoring(model, table, explain=explain)
-    assumed = assumed_setting(model, {name for each in table.columns if each.used for name in each.inputs})
-    for line in (*table.account(), *_how_to_answer(table), *scoring.account(), *assumed):
+    for line in (*table.account(), *_how_to_answer(table), *scoring.account(), *scoring.assumed_setting()):
         say(line, aside=True)
 
     if output:

@@ -93,14 +93,31 @@ class Scoring:
     def account(self) -> Iterator[str]:
         """What the risks are, in sentences."""
         yield from (f"Your column {quoted(old)} is kept as {quoted(new)}." for old, new in self.renamed.items())
-        settings, chooser = list(self.model.settings.values()), self.model.calculator.chooser
-        if chooser and not any(chooser in column.inputs for column in self.table.columns if column.used):
+        settings = list(self.model.settings.values())
+        if self._lacks_the_chooser:
             del settings[1:]
         for setting in (fitted.declared for fitted in settings):
             happens = setting.outcome(setting.headline).happens
             where = f"For {self.model.calculator.setting_label(setting.name)}, risk" if len(settings) > 1 else "Risk"
             yield f"{where} is the share who {happens}, among {setting.population}."
         yield from dict.fromkeys(fitted.caveat for fitted in settings)
+
+    @property
+    def _lacks_the_chooser(self) -> bool:
+        """Without a column for the era or the setting, every row has the first."""
+        chooser = self.model.calculator.chooser
+        return bool(chooser) and not any(chooser in column.inputs for column in self.table.columns if column.used)
+
+    def assumed_setting(self) -> Iterator[str]:
+        """The form shows the era or setting as a control. A table that has no column for it shows nothing."""
+        first, *others = self.model.settings.values()
+        # A site model may answer alike in both eras.
+        other = next((each for each in others if each.outcomes != first.outcomes), None)
+        if other and self._lacks_the_chooser:
+            yield (
+                f"Every risk is that among {first.declared.population}. For {other.declared.population}, add a "
+                f"column headed “{self.model.calculator.chooser}” that holds “{other.declared.name}”."
+            )
 
     def tally(self) -> str:
         verb = "has" if self.failed == 1 else "have"

@@ -51,7 +51,8 @@ def score(upload: Upload, corrections: Corrections, calculator: str) -> Iterator
         write_table(download, results_suffix(upload.name), scoring.header, blocks, dialect)
         yield {"attached": "download"}, download.getvalue()
         yield {"attached": "rows"}, _packed(pa.concat_tables(shown, promote_options="default"))
-        yield {"tally": scoring.tally(), "account": list(scoring.account())}, b""
+        account, assumed = list(scoring.account()), list(scoring.assumed_setting())
+        yield {"tally": scoring.tally(), "account": account, "assumed": assumed}, b""
     except InputError as error:
         yield news_of_refusal(error), b""
 

@@ -13,7 +13,6 @@ from triage_models.exchange.tables.headers.names import heading
 from triage_models.exchange.tables.sheet import Dialect
 from triage_models.exchange.tables.writing import write_table
 from triage_models.inference.model import Model
-from triage_models.reports.batch import assumed_setting
 from triage_models.ui.batch.job import results_suffix, score
 from triage_models.ui.batch.results import show_rows
 from triage_models.ui.column_choices import show_columns, show_questions
@@ -58,7 +57,7 @@ def _show_upload(model: Model, work: Work, file_name: str) -> None:
                     type="primary",
                 )
                 st.text(news["tally"], width="stretch")
-            for line in assumed_setting(model, {name for each in news["columns"] if each.used for name in each.inputs}):
+            for line in news["assumed"]:
                 st.text(line)
         show_questions(model, news, work)
         show_columns(model, news, work)
