@@ -7,6 +7,9 @@ from triage_models.clinical.units import DAYS_PER_YEAR, Amount
 
 ADULT_AGE = 16
 
+HIDDEN_FROM = 85
+"""Most records hide the ages from 85 or 90, and little is lost by it."""
+
 JUST_UNDER = 1e-6
 """An age given as `<16` is held as this much less than 16, so that it stays both a child's and known as a limit."""
 

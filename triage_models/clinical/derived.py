@@ -11,6 +11,8 @@ from triage_models.clinical.formula import Formula
 from triage_models.clinical.units import UREA_PER_BUN
 
 AIR = 21
+ON_AIR = {"oxygen_flow": 0, "fio2": AIR}
+"""The amounts of oxygen, each with its value for a patient on air."""
 
 
 def _ratio(neutrophils: Values, lymphocytes: Values) -> Values:

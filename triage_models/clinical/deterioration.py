@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeVar
 
-from triage_models.clinical.derived import AIR
+from triage_models.clinical.derived import ON_AIR
 from triage_models.clinical.scores import ScoreResult
 
 Entry = TypeVar("Entry")
@@ -31,7 +31,6 @@ SUPERSEDES: Mapping[str, tuple[str, ...]] = {
     **dict.fromkeys(_GCS_PARTS, ("gcs", "avpu", "confusion")),
 }
 """The older values that a new one outdates too, because they describe the same thing."""
-_ON_AIR = {"oxygen_flow": 0, "fio2": AIR}
 
 
 def carried_forward(
@@ -43,9 +42,9 @@ def carried_forward(
     for measured in sets:
         outdated = {other for name in measured for other in SUPERSEDES.get(name, ())}
         is_on_oxygen = "on_oxygen" in measured and value_of("on_oxygen", measured["on_oxygen"])
-        if is_on_oxygen and measured.keys().isdisjoint(_ON_AIR):
+        if is_on_oxygen and measured.keys().isdisjoint(ON_AIR):
             # A bare "yes" does not say that the oxygen was turned down.
-            outdated -= {name for name in _ON_AIR if name in before and value_of(name, before[name]) != _ON_AIR[name]}
+            outdated -= {name for name in ON_AIR if name in before and value_of(name, before[name]) != ON_AIR[name]}
         before = {name: entry for name, entry in before.items() if name not in outdated} | dict(measured)
         standing.append(before)
     return standing

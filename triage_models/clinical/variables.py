@@ -11,7 +11,7 @@ from typing import Any, Literal, overload
 
 import numpy as np
 
-from triage_models.clinical.ages import JUST_UNDER, age_in_words, is_only_a_limit
+from triage_models.clinical.ages import HIDDEN_FROM, JUST_UNDER, age_in_words, is_only_a_limit
 from triage_models.clinical.arrays import Mask, Values
 from triage_models.clinical.complaints import ParsedComplaint
 from triage_models.clinical.icd10 import Injuries
@@ -198,8 +198,8 @@ class Number(Variable):
 
 class Age(Number):
     def _is_a_cut_off(self, limit: float) -> bool:
-        """65+ is a band. Records that hide the oldest ages start at 85 or 90."""
-        return limit < 85
+        """65+ is a band."""
+        return limit < HIDDEN_FROM
 
     def _past_limit(self, limit: float, bound: str) -> float:
         return limit - JUST_UNDER if bound == "<" and limit > 0 else limit

@@ -42,6 +42,9 @@ class FittedOutcome:
     def with_card(self, **changes: Any) -> "FittedOutcome":
         return replace(self, card=self.card.model_copy(update=changes))
 
+    def borrowing(self, *terms: Term) -> "FittedOutcome":
+        return self.with_card(borrowed=(*self.card.borrowed, *terms))
+
     def with_training(self, **changes: Any) -> "FittedOutcome":
         return self.with_card(training=self.card.training.model_copy(update=changes))
 

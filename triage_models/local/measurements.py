@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from triage_models.clinical.ages import ADULT_AGE
+from triage_models.clinical.ages import ADULT_AGE, HIDDEN_FROM
 from triage_models.clinical.arrays import Values, known
 from triage_models.clinical.catalogue import VARIABLES, laboratory
 from triage_models.clinical.variables import Number, quoted
@@ -23,8 +23,6 @@ FEWEST_FOR_QUARTILES = 20
 _PERIODS = 5
 _FILLED_SHARE = 0.05
 _FEWEST_IN_A_PERIOD = 50
-_HARMLESS_CAP = 85
-"""Most records hide the ages above 85 or 90, and little is lost by it."""
 _SPIKE = 5
 """Times the next commonest value. A habit of charting 18 breaths or 36.5 °C does not come near it."""
 
@@ -95,7 +93,7 @@ def banded_ages(fitted: FittedSetting, data: SiteData) -> Iterator[Question]:
         return
     commonest, count = ages[counts.argmax()], counts.max()
     is_a_cap = count > max(3 * counts[ages != commonest].max(initial=0), 2 * counts[ages > commonest].sum())
-    if is_a_cap and ADULT_AGE < commonest < _HARMLESS_CAP and count >= _FILLED_SHARE * patients.size:
+    if is_a_cap and ADULT_AGE < commonest < HIDDEN_FROM and count >= _FILLED_SHARE * patients.size:
         text = f"Column {quoted(header)} is {commonest:g} for {count:,} patients. Are they older? Give their own ages."
         yield Question(kind="results", text=text, subject=header)
     elif counts[ages % 10 == 0].sum() > 0.9 * counts.sum():

@@ -9,14 +9,14 @@ from datetime import datetime, timedelta
 from triage_models.calculators.shared import GCS_FROM_AVPU
 from triage_models.clinical.catalogue import VARIABLES
 from triage_models.clinical.catalogue.laboratory import DIFFERENTIAL
-from triage_models.clinical.derived import AIR, DERIVATIONS
+from triage_models.clinical.derived import DERIVATIONS, ON_AIR
 from triage_models.clinical.patient import read_patient
 from triage_models.clinical.variables import Choice, Number, YesNo, quoted
 from triage_models.exchange.fhir.record import Skipped, Used
 from triage_models.exchange.fhir.times import Span
 from triage_models.exchange.gcs_words import GCS_PARTS
 
-_AIR = {"on_oxygen": 0, "oxygen_flow": 0, "fio2": AIR}
+_AIR = {"on_oxygen": 0, **ON_AIR}
 # Inputs that a model takes for one another.
 _ALIKE = (
     (*_AIR,),
@@ -202,7 +202,7 @@ class Choosing:
 
     def _check_oxygen_amount(self, oxygen: list[Candidate]) -> None:
         """The 2 L of an earlier cannula must not answer for the mask that replaced it, nor the other way round."""
-        times = [self.chosen[name].time for name in ("oxygen_flow", "fio2") if name in self.chosen]
+        times = [self.chosen[name].time for name in ON_AIR if name in self.chosen]
         earlier = ""
         for each in sorted((each for each in oxygen if times and each.device), key=lambda each: each.time):
             # An order for "oxygen" does not say that a mask came off.

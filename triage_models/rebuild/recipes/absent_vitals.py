@@ -22,4 +22,4 @@ def with_absent_vitals(fitted: FittedOutcome, sample: Sample, outcome: str) -> F
         alone.append(visits.without(*(visits.patients.entered.keys() - {"age", "sex", name})))
     effect = missed_effect(fitted, outcome, *alone)
     terms = [Term(Feature(name), (0, *knots), (effect, effect, 0)) for name, knots in ABSENT.items()]
-    return with_ranges_widened(fitted.with_card(borrowed=(*fitted.card.borrowed, *terms)), terms)
+    return with_ranges_widened(fitted.borrowing(*terms), terms)

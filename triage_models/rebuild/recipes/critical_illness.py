@@ -127,7 +127,7 @@ def _with_intubation(fitted: FittedOutcome, sample: Sample, outcome: str) -> Fit
     visits = sample.take(sample.context["intubated_in_ed"].eq(1).to_numpy() & known(sample.labels[outcome]))
     effect, feature = missed_effect(fitted, outcome, visits), Feature("intubated", options=(False, True))
     term = Term(feature, (0, 1), (0, effect), source="patients intubated in the ED")
-    return fitted.with_card(borrowed=(*fitted.card.borrowed, term))
+    return fitted.borrowing(term)
 
 
 def _later_years(*reports: Report) -> HoldOut:

@@ -61,4 +61,4 @@ def _with(finding: Finding, fitted: FittedOutcome, visits: Sample, outcome: str)
         term = Term(Feature(finding.input), values, log_odds, fadings=(Fading(told, whole=1, gone=0, if_blank=0),))
     else:
         term = Term(Feature(finding.input), values, log_odds, source=f"visits with {finding.diagnosis}")
-    return fitted.with_card(borrowed=(*fitted.card.borrowed, term))
+    return fitted.borrowing(term)

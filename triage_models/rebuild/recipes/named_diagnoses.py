@@ -55,7 +55,7 @@ def with_named_diagnoses(fitted: FittedOutcome, sample: Sample, outcome: str) ->
     rare = tuple(label for label in fitted.card.training.rare_complaints if label not in effects)
     fitted = with_weights(fitted, _STATED, effects).with_training(rare_complaints=rare)
     term = Term(_STATED, (0, LARGEST), (0, LARGEST))
-    return fitted.with_card(borrowed=(*fitted.card.borrowed, term), borrowed_error=ERROR)
+    return fitted.borrowing(term).with_card(borrowed_error=ERROR)
 
 
 def ending_with(codes: str, sample: Sample, outcome: str) -> Sample:
