@@ -15,7 +15,7 @@ from triage_models.fitting.design import Design, at_risk
 from triage_models.fitting.learner import Learner
 from triage_models.fitting.sample import Sample
 from triage_models.fitting.training import training_of
-from triage_models.inference.card import OutcomeCard, Overlap, Training
+from triage_models.inference.card import AddedRisk, OutcomeCard, Overlap, Training
 from triage_models.inference.encoding import Encoding, ModelView
 from triage_models.inference.fitted import FittedOutcome, FittedSetting
 from triage_models.inference.model import Model
@@ -141,7 +141,7 @@ class Refit(_LocalDesign):
         start = self.start(name)
         if self.from_scratch:
             fresh = self._design(name, start, sample, inherited=()).fit(sample).outcomes[name]
-            return self._inheriting(name, fresh, sample, start.card, "overlap", "borrowed_error")
+            return self._inheriting(name, fresh, sample, start.card, added_risk=None)
         if start.trees.stored:
             return self._with_more_trees(name, start, sample)
         return self._with_more_effects(name, start, sample)
@@ -200,16 +200,16 @@ class Refit(_LocalDesign):
             intercept=grown.card.intercept - grown.card.slope * sum(kept.values()),
             training=_together(start.card.training, grown.card.training),
         )
-        return self._inheriting(name, grown, sample, start.card, "added_risk", "overlap", "borrowed_error")
+        return self._inheriting(name, grown, sample, start.card, start.card.added_risk)
 
     def _inheriting(
-        self, name: str, fitted: FittedOutcome, sample: Sample, old: OutcomeCard, *fields: str
+        self, name: str, fitted: FittedOutcome, sample: Sample, old: OutcomeCard, added_risk: AddedRisk | None
     ) -> FittedOutcome:
         """Few hospitals have enough grave patients to teach these again. With them, the level must be set once more."""
-        parts = {field: getattr(old, field) for field in fields}
-        if not any(parts.values()):
+        if not (added_risk or old.overlap or old.borrowed_error):
             return fitted
-        whole = self.base.with_outcomes({name: fitted.with_card(**parts)})
+        fitted = fitted.with_card(added_risk=added_risk, overlap=old.overlap, borrowed_error=old.borrowed_error)
+        whole = self.base.with_outcomes({name: fitted})
         return Recalibration(whole, (name,)).fit(sample).outcomes[name]
 
 

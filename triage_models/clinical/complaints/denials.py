@@ -57,10 +57,12 @@ def _listed_among_others(
             break
     while items and not whole_list and "or" not in items[-1].joins:
         items.pop()
+    reached = items[: _denied_count(items, whole_list)]
     # "Denies sick contacts, chest pain" has two entries, however many words.
-    entries = sum(bool(item.joins) for item in items[: _denied_count(items, whole_list)]) + 1
+    entries = sum(bool(item.joins) for item in reached) + 1
     is_a_list = entries > 2 or any("or" in item.joins for item in items)
-    reached = items[: _denied_count(items, whole_list)] if is_a_list else []
+    if not is_a_list:
+        return []
     return [finding for item in reached for finding in item.findings if finding not in others]
 
 

@@ -33,8 +33,8 @@ ADMISSION_LEARNER = Learner(
 )
 CRITICAL_LEARNER = replace(ADMISSION_LEARNER, rounds=80, learning_rate=0.12, smooth_share=0.9, item_penalty=3)
 _GCS_KNOTS = (15, 8, 3)
-# Among the visits of 2016-20 with a grave diagnosis or a tube, the rest of the form counted six tenths as much as in
-# others. Roots of 2 to 4 fitted them best.
+# Among visits with a grave diagnosis or a tube, the rest of the form counts six tenths as much as in others. Roots of
+# 2 to 3 fit those of 2016-20 best.
 _ROOT = 3
 
 
